@@ -1,0 +1,181 @@
+"""The course's data sets, read from prepared files with no network.
+
+Each call returns fresh arrays, with one example a row. The creator and terms of each set are in
+the README that comes with the files.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labkit.excerpts import Excerpts, sample_excerpts
+from labkit.gutenberg import load_kant_russell, load_two_texts
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+__all__ = [
+    "CROP_SHAPE",
+    "DIGIT_SHAPE",
+    "FACE_SHAPE",
+    "FILES",
+    "Census",
+    "Encyclopedia",
+    "Excerpts",
+    "load_census",
+    "load_digits",
+    "load_encyclopedia",
+    "load_face_crops",
+    "load_faces",
+    "load_kant_russell",
+    "load_two_authors",
+    "load_two_texts",
+    "prepared_path",
+]
+
+DIGIT_SHAPE = (8, 8)
+FACE_SHAPE = (56, 46)
+CROP_SHAPE = (19, 19)
+
+# The prepared files that each loader reads, so that a handout can carry only those it needs.
+FILES: dict[str, tuple[str, ...]] = {
+    "load_digits": ("digits.npz",),
+    "load_faces": ("faces.npz",),
+    "load_face_crops": ("face_crops.npz",),
+    "load_census": ("census.npz",),
+    "load_two_authors": ("two_authors.npz",),
+    "load_encyclopedia": ("encyclopedia.npz",),
+    "load_two_texts": (),
+    "load_kant_russell": (),
+}
+
+_PACKAGE = Path(__file__).resolve().parent
+# An installed wheel or a handout, then a checkout.
+_FOLDERS = (_PACKAGE / "prepared", _PACKAGE.parent / "data" / "prepared")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Census:
+    """Row i of `X` describes ZIP code `zip_codes[i]`; column j is named `columns[j]`."""
+
+    X: NDArray[np.float64]
+    columns: list[str]
+    zip_codes: NDArray[np.str_]
+    places: NDArray[np.str_]
+    states: NDArray[np.str_]
+    population: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Encyclopedia:
+    """`counts[i, j]` is how often `vocabulary[j]` occurs in `texts[i]`, the article `titles[i]`."""
+
+    titles: list[str]
+    texts: list[str]
+    subjects: NDArray[np.str_]
+    counts: csr_array
+    vocabulary: NDArray[np.str_]
+
+
+def prepared_path(filename: str) -> Path:
+    """Return the path of a prepared data file."""
+    for folder in _FOLDERS:
+        if (folder / filename).is_file():
+            return folder / filename
+    raise FileNotFoundError(
+        f"The data file {filename} is not in {_FOLDERS[0]}. A handout carries only the data of its "
+        "own assignment: unzip the handout of the assignment that uses this data and work in its "
+        "folder, or install the whole course."
+    )
+
+
+def load_digits() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Return `(X, labels)`: 1,797 handwritten digits of 8×8 pixels, from 0 (paper) to 16 (ink)."""
+    stored = _read("digits.npz")
+    return stored["pixels"].astype(np.float64), stored["labels"].astype(np.int64)
+
+
+def load_faces() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Return `(X, person)`: 398 photographs of 40 people, from 0 (black) to 1 (white).
+
+    `X[i].reshape(FACE_SHAPE)` is a picture. Credit: AT&T Laboratories Cambridge.
+    """
+    stored = _read("faces.npz")
+    return stored["pixels"] / 255, stored["person"].astype(np.int64)
+
+
+def load_face_crops() -> NDArray[np.float64]:
+    """Return `X`: the middle of each of the 398 faces, then their mirror images, in [0, 1].
+
+    `X[i].reshape(CROP_SHAPE)` is a picture. All have about the same brightness and contrast.
+    """
+    return _read("face_crops.npz")["pixels"] / 255
+
+
+def load_census() -> Census:
+    """Return 33 measures of 33,187 US ZIP codes from the 2022 American Community Survey.
+
+    NaN marks a value that the survey does not give. Shares run from 0 to 1; money is in dollars.
+    """
+    stored = _read("census.npz")
+    scaled = np.ascontiguousarray(stored["scaled_columns"].T)
+    X = np.where(scaled < 0, np.nan, scaled / stored["scale"])
+    columns = _strings(stored["columns"])
+    return Census(
+        X=X,
+        columns=columns,
+        zip_codes=np.array(_strings(stored["zip_codes"])),
+        places=np.array(_strings(stored["places"])),
+        states=np.array(_strings(stored["states"])),
+        population=X[:, columns.index("population")].copy(),
+    )
+
+
+def load_two_authors(seed: int = 0, n_excerpts: int = 50, length: int = 3000) -> Excerpts:
+    """Return `(documents, labels, authors)`: `n_excerpts` passages from each of two books.
+
+    Label 0 is Austen's *Persuasion* and 1 is Chesterton's *The Wisdom of Father Brown*.
+    Another `seed` picks other passages.
+    """
+    stored = _read("two_authors.npz")
+    first, second = zip(_strings(stored["authors"]), _strings(stored["books"]), strict=True)
+    return sample_excerpts(first, second, seed, n_excerpts, length)
+
+
+def load_encyclopedia() -> Encyclopedia:
+    """Return the opening paragraphs of 10,033 Wikipedia articles, with sparse word counts.
+
+    The counts leave out stop words and rare words. `subjects` is the heading under which Wikipedia
+    lists each article. Credit: Wikipedia contributors, CC BY-SA 4.0.
+    """
+    from scipy.sparse import csr_array
+
+    stored = _read("encyclopedia.npz")
+    titles, vocabulary = _strings(stored["titles"]), _strings(stored["vocabulary"])
+    counts = csr_array(
+        (stored["counts"], stored["word_indices"].astype(np.int32), stored["row_starts"]),
+        shape=(len(titles), len(vocabulary)),
+        dtype=np.float64,
+    )
+    return Encyclopedia(
+        titles=titles,
+        texts=_strings(stored["texts"]),
+        subjects=np.array(_strings(stored["subjects"])),
+        counts=counts,
+        vocabulary=np.array(vocabulary),
+    )
+
+
+def _read(filename: str) -> dict[str, np.ndarray]:
+    with np.load(prepared_path(filename)) as stored:
+        return dict(stored)
+
+
+def _strings(packed: np.ndarray) -> list[str]:
+    return json.loads(packed.tobytes())
