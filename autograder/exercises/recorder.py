@@ -1,0 +1,70 @@
+"""Run the reference and each known mistake on an exercise's inputs, and keep only the results."""
+
+import hashlib
+import inspect
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from autograder.errors import UserError
+from autograder.exercises.spec import Exercise, Input, Mistake
+from labkit.checking.calling import Reply, call_unwatched
+from labkit.checking.judging import error_signature, failures
+from labkit.checking.outputs import as_array, layout, split
+from labkit.checking.recording import Case, Expectation, Recording
+
+VISIBLE_SEED = "visible"
+
+
+def record(exercise: Exercise, seed: str, with_mistakes: bool = True) -> Recording:
+    """Draw the inputs from `seed`. Mistakes only give hints, so a bare score can go without."""
+    digest = hashlib.sha256(f"{seed}:{exercise.name}".encode()).digest()
+    inputs = exercise.inputs(np.random.default_rng(int.from_bytes(digest)))
+    mistakes = exercise.mistakes if with_mistakes else []
+    return Recording(
+        name=exercise.name,
+        parameters=list(inspect.signature(exercise.reference).parameters),
+        section=exercise.section,
+        criteria=list(exercise.criteria),
+        cases=[_case(exercise, given, mistakes) for given in inputs],
+        hints={mistake.name: [mistake.hint, mistake.section] for mistake in mistakes},
+    )
+
+
+def _case(exercise: Exercise, given: Input, mistakes: Iterable[Mistake]) -> Case:
+    right = _right(exercise, given)
+    exposed = {}
+    for mistake in mistakes:
+        reply = call_unwatched(mistake.function, given.arguments, given.repeat)
+        if "changed" not in reply and failures(right, given.repeat, reply):
+            exposed[mistake.name] = _mistaken(exercise, given, mistake, reply)
+    return Case(given.label, given.arguments, given.repeat, right, exposed)
+
+
+def _right(exercise: Exercise, given: Input) -> Expectation:
+    reply = call_unwatched(exercise.reference, given.arguments, given.repeat)
+    where = f"The spec of {exercise.name} is faulty on the input '{given.label}'"
+    if "results" not in reply:
+        raise UserError(f"{where}: its reference gave {reply}.")
+    outputs = _outputs(exercise, reply)
+    rules = (exercise.rules or exercise.all_close)(given, *outputs.values())
+    if not isinstance(rules, Mapping):
+        rules = {given.criterion or exercise.criteria[0].name: rules}
+    if unknown := rules.keys() - {criterion.name for criterion in exercise.criteria}:
+        raise UserError(f"{where}: it declares no criterion named {', '.join(unknown)}.")
+    layouts = {name: layout(value) for name, value in outputs.items()}
+    return Expectation(layouts, {name: list(group) for name, group in rules.items()})
+
+
+def _mistaken(exercise: Exercise, given: Input, mistake: Mistake, reply: Reply) -> Expectation:
+    if "results" not in reply:
+        return Expectation({}, {}, error_signature(reply))
+    outputs = _outputs(exercise, reply)
+    with np.errstate(all="ignore"):
+        rules = list(mistake.likeness(given, *outputs.values()))
+    return Expectation({name: layout(value) for name, value in outputs.items()}, {"": rules})
+
+
+def _outputs(exercise: Exercise, reply: Reply) -> dict[str, np.ndarray]:
+    parts = split(reply["results"], exercise.returns)
+    return {name: as_array(name, value) for name, value in parts.items()}

@@ -1,0 +1,82 @@
+"""An exercise's spec: its inputs, what counts as right, and the mistakes that learners make."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.values import Close
+
+
+class Input:
+    """The arguments of one call, with a `label` that tells the student what kind of input it is.
+
+    It counts towards `criterion`, by default the exercise's first. With `repeat`, the function is
+    called that often, with one `rng` throughout, and each output gains a leading axis.
+    """
+
+    def __init__(
+        self, label: str, *arguments: Any, criterion: str | None = None, repeat: int = 1
+    ) -> None:
+        self.label, self.arguments = label, list(arguments)
+        self.criterion, self.repeat = criterion, repeat
+
+
+# Both take an `Input`, then the outputs of the reference or of a mistake, in order.
+Rules = Callable[..., Sequence[Rule] | Mapping[str, Sequence[Rule]]]
+Likeness = Callable[..., Sequence[Rule]]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    hint: str
+    section: str
+    function: Callable[..., Any]
+    likeness: Likeness
+
+
+@dataclass
+class Exercise:
+    """The spec of one function. It serves the student's check and the hidden test alike.
+
+    `returns` names the outputs. `inputs` draws the cases from a generator. `rules` says what is
+    right, as a list for the input's own criterion or as a dict by criterion. `likeness` says when
+    an answer behaves like a known mistake. Both default to every output being close.
+    """
+
+    reference: Callable[..., Any]
+    returns: Sequence[str]
+    section: str
+    inputs: Callable[[np.random.Generator], Iterable[Input]]
+    criteria: Sequence[Criterion] = (Criterion("right values"),)
+    rules: Rules | None = None
+    likeness: Likeness | None = None
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def all_close(self, _: Input, *outputs: np.ndarray) -> list[Rule]:
+        return [Close(name, value) for name, value in zip(self.returns, outputs, strict=True)]
+
+    def mistake(
+        self, name: str, hint: str, section: str = "", likeness: Likeness | None = None
+    ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+        """Declare the decorated function to be a known wrong answer, which draws `hint`."""
+
+        def declare(function: Callable[..., Any]) -> Callable[..., Any]:
+            alike = likeness or self.likeness or self.all_close
+            self.mistakes.append(Mistake(name, hint, section or self.section, function, alike))
+            return function
+
+        return declare
+
+
+def section(title: str, chapter: int) -> str:
+    """Name a section of the book, as feedback cites it."""
+    return f'"{title}" in chapter {chapter}'

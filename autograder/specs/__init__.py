@@ -1,0 +1,1 @@
+"""One module of exercise specs an assignment. `autograder.exercises.registry` finds them."""

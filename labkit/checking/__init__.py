@@ -1,0 +1,1 @@
+"""Call an answer, and judge what it returns. Needs NumPy alone and holds no answer."""

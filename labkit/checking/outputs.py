@@ -1,0 +1,87 @@
+"""Read what an answer returned as named arrays of the right shape, or say why it cannot be."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+Shape = Sequence[int]
+IMAGINARY_NOISE = 1e-7
+
+
+class Wrong(Exception):
+    """What is wrong with an answer, in a sentence for the student."""
+
+
+def split(results: list[Any], names: Sequence[str]) -> dict[str, Any]:
+    """Name the parts of a result. Repeated calls give a list for each part, an entry a call."""
+    rows = [_parts(result, names) for result in results]
+    columns = rows[0] if len(rows) == 1 else map(list, zip(*rows, strict=True))
+    return dict(zip(names, columns, strict=True))
+
+
+def _parts(result: Any, names: Sequence[str]) -> Sequence[Any]:
+    if result is None:
+        raise Wrong("It returns None. Is a `return` missing?")
+    if len(names) == 1:
+        return [result]
+    is_sequence = isinstance(result, list) or (isinstance(result, np.ndarray) and result.ndim > 0)
+    if not is_sequence or len(result) != len(names):
+        raise Wrong(f"It should return {len(names)} values: ({', '.join(names)}).")
+    return result
+
+
+def as_array(name: str, value: Any) -> np.ndarray:
+    """Return `value` as an array of real numbers, or as a list of words."""
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        return np.array(value, dtype=object)
+    try:
+        if _holds_text(value):
+            raise TypeError
+        array = np.asarray(value)
+        if array.dtype.kind not in "biufc":
+            raise TypeError
+    except (ValueError, TypeError):
+        raise Wrong(f"Your {name} is not a number, or a rectangular array of numbers.") from None
+    size = np.abs(array.real.astype(float)).max(initial=1.0)
+    if array.dtype.kind == "c" and np.abs(array.imag).max(initial=0.0) > IMAGINARY_NOISE * size:
+        raise Wrong(f"Your {name} has complex entries, but the result should be real.")
+    return array.real.astype(float)
+
+
+def _holds_text(value: Any) -> bool:
+    # NumPy would pad every entry to the longest text, which can take any amount of memory.
+    return isinstance(value, str) or (isinstance(value, list) and any(map(_holds_text, value)))
+
+
+class Outputs:
+    """The parts of one result. Reading a part checks its kind and shape, and that it is finite."""
+
+    def __init__(self, results: list[Any], like: Mapping[str, Mapping[str, Any]]) -> None:
+        self._values = split(results, list(like))
+        self._like = like
+        self._leading = int(len(results) > 1)
+        self._arrays: dict[str, np.ndarray] = {}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._arrays:
+            self._arrays[name] = self._read(name, **self._like[name])
+        return self._arrays[name]
+
+    def _read(self, name: str, shape: Shape, words: bool, finite: bool) -> np.ndarray:
+        array = as_array(name, self._values[name])
+        if words != (array.dtype == object):
+            raise Wrong(f"Your {name} should {'be a list of words' if words else 'hold numbers'}.")
+        if array.shape != tuple(shape):
+            found, wanted = array.shape[self._leading :], tuple(shape[self._leading :])
+            target = f"have shape {wanted}" if wanted else "be a single number"
+            raise Wrong(f"Your {name} has shape {found}, but it should {target}.")
+        if finite and not np.isfinite(array).all():
+            raise Wrong(f"Your {name} holds NaN or an infinity.")
+        return array
+
+
+def layout(array: np.ndarray) -> dict[str, Any]:
+    """Describe the form that `Outputs` is to demand of a part."""
+    words = array.dtype == object
+    return {"shape": array.shape, "words": words, "finite": not words and np.isfinite(array).all()}

@@ -1,0 +1,70 @@
+"""Rules about directions and spans, which leave signs, ties and the choice of basis free."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labkit.checking.outputs import Outputs, Wrong
+from labkit.checking.rules.base import TOLERANCE, Rule
+
+
+@dataclass(frozen=True)
+class Orthonormal(Rule):
+    """The columns have length 1 and are perpendicular (in every call, if there are several)."""
+
+    def enforce(self, outputs: Outputs) -> None:
+        columns = outputs[self.output]
+        gram = columns.swapaxes(-1, -2) @ columns
+        if not np.allclose(gram.diagonal(0, -1, -2), 1, rtol=0, atol=TOLERANCE):
+            raise Wrong(f"The columns of your {self.output} do not all have length 1.")
+        if not np.allclose(gram, np.eye(gram.shape[-1]), rtol=0, atol=TOLERANCE):
+            raise Wrong(f"The columns of your {self.output} are not perpendicular to each other.")
+
+
+@dataclass(frozen=True)
+class SameSpan(Rule):
+    """The columns span the same subspace as those of `basis`."""
+
+    basis: np.ndarray
+    tolerance: float = TOLERANCE
+
+    def enforce(self, outputs: Outputs) -> None:
+        found = outputs[self.output]
+        gap = found @ np.linalg.pinv(found) - self.basis @ np.linalg.pinv(self.basis)
+        if not np.abs(gap).max() <= self.tolerance:
+            raise Wrong(f"The columns of your {self.output} span the wrong subspace.")
+
+
+@dataclass(frozen=True)
+class KeepsMostVariance(Rule):
+    """Orthonormal columns keep `best`, the largest possible share of the trace of `spread`."""
+
+    spread: np.ndarray
+    best: float
+
+    def enforce(self, outputs: Outputs) -> None:
+        Orthonormal(self.output).enforce(outputs)
+        basis = np.linalg.qr(outputs[self.output]).Q
+        kept = np.sum(basis * (self.spread @ basis)) / np.trace(self.spread)
+        # The share is flat at its maximum: a turn by an angle t costs only about t².
+        if not kept >= self.best - 1e-10:
+            digits = next((n for n in range(7) if self.best - kept > 10.0 ** -(n + 2)), 8)
+            raise Wrong(
+                f"Your {self.output} is orthonormal, but it keeps {kept:.{digits}%} of the "
+                f"variance where the best keeps {self.best:.{digits}%}."
+            )
+
+
+@dataclass(frozen=True)
+class Eigenvectors(Rule):
+    """Column j is an eigenvector of `matrix` for `values[j]`. `otherwise` ends the complaint."""
+
+    matrix: np.ndarray
+    values: np.ndarray
+    otherwise: str
+
+    def enforce(self, outputs: Outputs) -> None:
+        columns = outputs[self.output]
+        gap = np.abs(self.matrix @ columns - columns * self.values).max()
+        if not gap <= TOLERANCE * np.abs(self.values).max():
+            raise Wrong(f"The columns of your {self.output} {self.otherwise}.")

@@ -1,0 +1,86 @@
+"""Plain values as bytes: a JSON header, then raw array buffers. Never a pickle.
+
+The grader decodes what a student's process sends, so `decode` trusts nothing.
+"""
+
+import json
+import math
+import struct
+from typing import Any
+
+import numpy as np
+
+DTYPES = frozenset({"|b1", "<i8", "<f8", "<c16"})
+MAX_DEPTH = 32
+MAX_HEADER_BYTES = 16 * 2**20
+_HEADER_SIZE = struct.Struct("<I")
+_WIDEST = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
+
+
+class WireError(ValueError):
+    """The bytes are not a message."""
+
+
+def encode(value: Any) -> bytes:
+    """Encode None, numbers, text and numeric arrays, nested in lists, tuples and dicts."""
+    buffers: list[bytes] = []
+
+    def describe(item: Any) -> Any:
+        if isinstance(item, np.ndarray):
+            dtype = _WIDEST[item.dtype.kind]
+            buffers.append(item.astype(dtype, copy=False).tobytes())
+            return {"dtype": dtype, "shape": item.shape}
+        if isinstance(item, dict):
+            return {"dict": {key: describe(entry) for key, entry in item.items()}}
+        if isinstance(item, list | tuple):
+            return [describe(entry) for entry in item]
+        return item.item() if isinstance(item, np.generic) else item
+
+    header = json.dumps(describe(value)).encode()
+    return b"".join([_HEADER_SIZE.pack(len(header)), header, *buffers])
+
+
+def decode(message: bytes) -> Any:
+    """Return the value that `encode` was given, with tuples as lists, or raise `WireError`."""
+    try:
+        return _Reader(message).read()
+    except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
+        raise WireError(str(error)) from None
+
+
+class _Reader:
+    def __init__(self, message: bytes) -> None:
+        (size,) = _HEADER_SIZE.unpack_from(message)
+        if size > MAX_HEADER_BYTES:
+            raise ValueError("the header is too long")
+        self.message = message
+        self.position = _HEADER_SIZE.size + size
+
+    def read(self) -> Any:
+        header = json.loads(self.message[_HEADER_SIZE.size : self.position])
+        value = self._build(header, depth=0)
+        if self.position != len(self.message):
+            raise ValueError("the length does not match the header")
+        return value
+
+    def _build(self, node: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise ValueError("nested too deeply")
+        match node:
+            case list():
+                return [self._build(entry, depth + 1) for entry in node]
+            case {"dict": dict(entries)}:
+                return {key: self._build(entry, depth + 1) for key, entry in entries.items()}
+            case {"dtype": str(dtype), "shape": list(shape)} if dtype in DTYPES:
+                return self._array(dtype, shape)
+            case dict():
+                raise ValueError("an unknown kind of value")
+        return node
+
+    def _array(self, dtype: str, shape: list[Any]) -> np.ndarray:
+        # Sides are bounded too: an empty array could claim one that no later step can loop over.
+        if len(shape) > MAX_DEPTH or not all(type(n) is int and 0 <= n < 2**31 for n in shape):
+            raise ValueError("not a shape")
+        array = np.frombuffer(self.message, dtype, math.prod(shape), self.position)
+        self.position += array.nbytes
+        return array.reshape(shape).copy()
