@@ -10,5 +10,5 @@ from _orl import read_photographs
 
 if __name__ == "__main__":
     photographs, person = read_photographs(source_argument(__doc__))
-    pixels = np.array([np.ravel(photograph.reduce(2)) for photograph in photographs])
+    pixels = np.array([np.asarray(photograph.reduce(2)).ravel() for photograph in photographs])
     save("faces.npz", pixels=pixels, person=person)
