@@ -1,0 +1,1 @@
+"""All that knows the formats of Canvas, Moodle, Blackboard, Brightspace and a plain folder."""

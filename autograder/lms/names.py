@@ -1,0 +1,33 @@
+"""Make names safe to use, and comparable."""
+
+import re
+import unicodedata
+
+ID_BYTES = 100  # nbgrader's gradebook allows 128, which leaves room for a suffix
+
+# File systems refuse the first few. nbgrader globs or splits on `*?[]+`; `#%` break its links.
+_UNSAFE = re.compile(r'[/\\:"<>|*?\[\]+#%]')
+_WINDOWS_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|$))")
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def safe_id(text: str, room: int = ID_BYTES) -> str:
+    """Return the text, changed only as far as file systems and nbgrader require."""
+    visible = "".join(char if char.isprintable() else "_" for char in nfc(text))
+    short = _UNSAFE.sub("_", visible).encode()[:room].decode(errors="ignore")
+    return nfc(_WINDOWS_DEVICE.sub(r"\1_", short.strip(" ."))) or "student"
+
+
+def collision_key(name: str) -> str:
+    """Return the same text for any two names that some file system takes for one."""
+    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).upper().casefold())
+
+
+def words(text: str) -> list[str]:
+    """Return the runs of letters and of digits, without case or Latin accents."""
+    bare = re.sub(r"[\u0300-\u036f'’]", "", collision_key(text))
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare)
+    return re.findall(r"\d+|[^\d ]+", spaced)

@@ -1,0 +1,36 @@
+"""Write CSV that a spreadsheet opens without running anything in it."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable
+
+# Some spreadsheets skip leading blanks, and some take the full-width signs as well.
+_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
+_HARMLESS = re.compile(r"-|[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?%?")
+# A spreadsheet set to another separator starts a new cell at these, even inside quotes.
+_AFTER_SEPARATOR = re.compile(r"([;\t\r\n])(?=[ \"]*(?:[=+@]|-(?![\d.]*(?:\s|$))))")
+# Without brackets, quotes, `|` or `!`, a cell can call no function and reach no other file.
+_PLAIN_KEY = re.compile(r"[-+@]?[\w.@+-]*")
+
+
+def csv_bytes(
+    rows: Iterable[Iterable[object]], *, key_columns: Collection[int] = (), bom: bool = True
+) -> bytes:
+    """Return UTF-8 CSV, with an apostrophe before any text that could be taken for a formula.
+
+    None is an empty cell, and numbers keep their sign. In `key_columns`, which another program
+    must match exactly, a login such as `-ada` is left as it is. `bom` tells Excel the encoding.
+    """
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_inert(cell, column in key_columns) for column, cell in enumerate(row)] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "replace")
+
+
+def _inert(cell: object, is_key: bool) -> str:
+    text = "" if cell is None else str(cell)
+    if _HARMLESS.fullmatch(text) or (is_key and _PLAIN_KEY.fullmatch(text)):
+        return text
+    return "'" * bool(_FORMULA.match(text)) + _AFTER_SEPARATOR.sub(r"\1'", text)
