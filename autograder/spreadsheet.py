@@ -9,13 +9,17 @@ from collections.abc import Collection, Iterable
 _FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"-|[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?%?")
 # A spreadsheet set to another separator starts a new cell at these, even inside quotes.
-_AFTER_SEPARATOR = re.compile(r"([;\t\r\n])(?=[ \"]*(?:[=+@]|-(?![\d.]*(?:\s|$))))")
+_AFTER_SEPARATOR = re.compile(r"([;\t\r\n])(?=[ \"]*[=+@-])")
 # Without brackets, quotes, `|` or `!`, a cell can call no function and reach no other file.
 _PLAIN_KEY = re.compile(r"[-+@]?[\w.@+-]*")
 
 
 def csv_bytes(
-    rows: Iterable[Iterable[object]], *, key_columns: Collection[int] = (), bom: bool = True
+    rows: Iterable[Iterable[object]],
+    *,
+    key_columns: Collection[int] = (),
+    bom: bool = False,
+    quote_all: bool = False,
 ) -> bytes:
     """Return UTF-8 CSV, with an apostrophe before any text that could be taken for a formula.
 
@@ -23,7 +27,7 @@ def csv_bytes(
     must match exactly, a login such as `-ada` is left as it is. `bom` tells Excel the encoding.
     """
     text = io.StringIO()
-    csv.writer(text).writerows(
+    csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(
         [_inert(cell, column in key_columns) for column, cell in enumerate(row)] for row in rows
     )
     return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "replace")

@@ -1,12 +1,12 @@
 """Read who handed in what, and when, from the names that each LMS gives to files and folders."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 
 import dateutil.parser
 
@@ -136,10 +136,14 @@ def _blackboard_people(items: list[Item]) -> dict[str, Person]:
         if match["rest"] == ".txt" and (person := _receipt_owner(match["id"], entries[0])):
             people[match["id"]] = person
     labels = {match["id"] for match, _ in items}
-    titles = {label.removesuffix(person.value) for label, person in people.items()}
-    shared = os.path.commonprefix([label[:-1] for label in labels] + list(titles))
+    titles = [label.removesuffix(person.value) for label, person in people.items()]
+    heads = zip(
+        *(text.split("_")[:-1] for text in [*titles, *(label[:-1] for label in labels)]),
+        strict=False,
+    )
+    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, heads)))
     for label in labels - people.keys():
-        username = label[shared.rfind("_") + 1 :]
+        username = label.split("_", shared)[-1]
         people[label] = Person(username, "username", username)
     return people
 

@@ -15,6 +15,7 @@ ZIP_DEPTH = 3  # zips within zips, below the download itself
 FOLDER_DEPTH = 40
 PATH_LENGTH = 1_000
 ROSTER_BYTES = 20 * MB
+ROSTER_CELLS = 3_000_000
 
 
 class Refused(Exception):

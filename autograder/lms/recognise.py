@@ -101,7 +101,7 @@ def _unwrapped(level: Level, source: str, assignment: str, known: Collection[str
 def _plain(level: Level, known: Collection[str]) -> list[HandIn]:
     owners = {name: level.owner(name) for name in level.items}
     students = set(filter(None, owners.values()))
-    work = defaultdict(list)
+    work: dict[str, list[Entry]] = defaultdict(list)
     for name, entries in level.items.items():
         stem = owners[name] or PurePosixPath(name).stem
         if stem in students or nfc(stem) in known:
