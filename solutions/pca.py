@@ -53,7 +53,7 @@ def choose_k(ratios: Vector, fraction: float) -> int:
     """Return the smallest k for which the first k ratios sum to at least fraction.
 
     ratios is in decreasing order and sums to 1, and 0 < fraction <= 1. Reaching fraction
-    exactly counts, even if rounding leaves the computed sum short of it by about 1e-16.
+    exactly counts.
     """
     falls_short = np.cumsum(ratios) < fraction - ROUNDING
     return int(np.sum(falls_short)) + 1

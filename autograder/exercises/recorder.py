@@ -33,11 +33,11 @@ def record(exercise: Exercise, seed: str, with_mistakes: bool = True) -> Recordi
 
 def _case(exercise: Exercise, given: Input, mistakes: Iterable[Mistake]) -> Case:
     right = _right(exercise, given)
-    exposed = {}
+    exposed: dict[str, list[Expectation]] = {}
     for mistake in mistakes:
         reply = call_unwatched(mistake.function, given.arguments, given.repeat)
         if "changed" not in reply and failures(right, given.repeat, reply):
-            exposed[mistake.name] = _mistaken(exercise, given, mistake, reply)
+            exposed.setdefault(mistake.name, []).append(_mistaken(exercise, given, mistake, reply))
     return Case(given.label, given.arguments, given.repeat, right, exposed)
 
 

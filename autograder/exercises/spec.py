@@ -67,7 +67,10 @@ class Exercise:
     def mistake(
         self, name: str, hint: str, section: str = "", likeness: Likeness | None = None
     ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-        """Declare the decorated function to be a known wrong answer, which draws `hint`."""
+        """Declare the decorated function to be a known wrong answer, which draws `hint`.
+
+        Keep the decorator in a variable to declare several forms of one mistake.
+        """
 
         def declare(function: Callable[..., Any]) -> Callable[..., Any]:
             alike = likeness or self.likeness or self.all_close

@@ -109,8 +109,8 @@ def _likeliest_mistake(trials: list[tuple[Case, Reply]], failed: list[bool]) -> 
     explained: dict[str, int] = {}
     contradicted: dict[str, int] = {}
     for (case, reply), has_failed in zip(trials, failed, strict=True):
-        for name, expectation in case.mistakes.items():
-            fits = has_failed and _resembles(expectation, case.repeat, reply)
+        for name, forms in case.mistakes.items():
+            fits = has_failed and any(_resembles(form, case.repeat, reply) for form in forms)
             explained[name] = explained.get(name, 0) + fits
             contradicted[name] = contradicted.get(name, 0) + (not fits)
     likely = [name for name, count in explained.items() if 2 * count >= sum(failed)]

@@ -25,13 +25,13 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Case:
-    """One input, what a right answer does with it, and what each mistake that it exposes does."""
+    """One input, what a right answer does with it, and each form of each mistake it exposes."""
 
     label: str
     arguments: list[Any]
     repeat: int
     right: Expectation
-    mistakes: dict[str, Expectation]
+    mistakes: dict[str, list[Expectation]]
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _recording(criteria: list[Any], cases: list[Any], **rest: Any) -> Recording:
 
 
 def _case(right: dict[str, Any], mistakes: dict[str, Any], **rest: Any) -> Case:
-    known = {name: _expectation(**mistake) for name, mistake in mistakes.items()}
+    known = {name: [_expectation(**form) for form in forms] for name, forms in mistakes.items()}
     return Case(right=_expectation(**right), mistakes=known, **rest)
 
 

@@ -46,6 +46,14 @@ class CloseUpToSigns(Close):
 
 
 @dataclass(frozen=True)
+class CloseInMagnitude(Close):
+    """As `Close`, but each entry may have either sign."""
+
+    def enforce(self, outputs: Outputs) -> None:
+        self._compare(np.copysign(outputs[self.output], self.expected))
+
+
+@dataclass(frozen=True)
 class NonNegative(Rule):
     """No entry is below zero."""
 
