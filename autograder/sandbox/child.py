@@ -1,0 +1,126 @@
+"""The grader's handle on one child: ask it something, and watch it until it answers."""
+
+import signal
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UserError
+from autograder.sandbox import scratch
+from autograder.sandbox.channel import Exchange, TooLong
+from autograder.sandbox.interpreter import START_SECONDS
+from autograder.sandbox.launchers import Launcher
+from autograder.sandbox.limits import MB, Limits, Stopped
+from autograder.sandbox.watch import Allowance, Watch
+from labkit.checking.wire import WireError
+
+JUNK = "Your code wrote to the grader's own connection, and was stopped."
+_LOOK_EVERY = 0.05
+# Passing a limit takes at least this long. A look straight after blames the right cell.
+_LOOK_AFTER = 0.02
+_GRACE_SECONDS = 1
+# A longer gap means that the grader itself was suspended or starved.
+_LONGEST_GAP = 1
+
+
+class OutOfTime(Exception):
+    """An allowance was spent before the child answered."""
+
+
+class Child:
+    def __init__(
+        self, launcher: Launcher, limits: Limits, root: Path, files: Mapping[str, Path]
+    ) -> None:
+        self._launcher = launcher
+        self._limits = limits
+        self._watch = Watch(limits, scratch.home_in(root), scratch.fill(root, files))
+        self._connection = launcher.start()
+        self.alive = True
+        try:
+            self._greet()
+        except BaseException:
+            self.end()
+            raise
+        self._connection.settimeout(_LOOK_EVERY)
+        self._unwatched = 0.0
+
+    def ask(self, request: dict[str, Any], allowances: list[Allowance]) -> dict[str, Any]:
+        """Return the child's reply. It outlives a failure only if an interrupt worked."""
+        exchange = Exchange(self._connection, request, self._limits.result_mb * MB)
+        try:
+            if self._wait(exchange, allowances):
+                return exchange.reply()
+            grace = Allowance(_GRACE_SECONDS, self._limits.wall_factor)
+            if not (self._launcher.interrupt() and self._recovers(exchange, grace)):
+                self.end()
+        except ConnectionError:
+            raise Stopped(_obituary(self.end())) from None
+        except TooLong:
+            self.end()
+            raise Stopped(f"Your result is larger than {self._limits.result_mb:g} MB.") from None
+        except WireError:
+            self.end()
+            raise Stopped(JUNK) from None
+        except BaseException:
+            self.end()
+            raise
+        raise OutOfTime
+
+    def end(self) -> int:
+        """Kill the child and all that it started. Return its exit code."""
+        if not self.alive:
+            return 0
+        self.alive = False
+        with self._connection:
+            return self._launcher.end()
+
+    def _greet(self) -> None:
+        """Wait until the child is ready. No student's code has run, so its word is good."""
+        self._connection.settimeout(START_SECONDS)
+        exchange = Exchange(self._connection, {}, MB)
+        deadline = time.monotonic() + START_SECONDS
+        try:
+            while not exchange.step():
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            failure = exchange.reply().get("failure")
+        except (OSError, WireError):
+            self._launcher.interpreter.fail()
+        if failure:
+            raise UserError(f"The sandbox could not be set up, so no code was run: {failure}")
+
+    def _recovers(self, exchange: Exchange, grace: Allowance) -> bool:
+        try:
+            return self._wait(exchange, [grace])
+        except ConnectionError:
+            return False
+
+    def _wait(self, exchange: Exchange, allowances: list[Allowance]) -> bool:
+        """Return whether the reply came in time."""
+        started = before = time.monotonic()
+        while True:
+            done = exchange.step()
+            now = time.monotonic()
+            self._unwatched += min(now - before, _LONGEST_GAP)
+            before = now
+            if self._unwatched >= _LOOK_EVERY or (done and now - started >= _LOOK_AFTER):
+                self._look(allowances)
+                if not done and self._launcher.has_ended():
+                    raise ConnectionError("the child has gone")
+            if done or any(allowance.spent for allowance in allowances):
+                return done
+
+    def _look(self, allowances: list[Allowance]) -> None:
+        used = self._watch.look(self._launcher.pids(), self._unwatched)
+        for allowance in allowances:
+            allowance.used += used
+            allowance.waited += self._unwatched
+        self._unwatched = 0
+
+
+def _obituary(exit_code: int) -> str:
+    names = {-number: number.name for number in signal.Signals}
+    if exit_code in names and names[exit_code] != "SIGKILL":
+        return f"Your code crashed Python ({names[exit_code]})."
+    return "Your code ended the Python process, or cut it off from the grader."

@@ -1,0 +1,44 @@
+"""An unconfined child that is a new process, for systems where forking is unsafe or absent."""
+
+import contextlib
+import json
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+
+from autograder.sandbox import scratch
+from autograder.sandbox.inside.serving import hide_packages, serve
+from autograder.sandbox.inside.shell import Shell
+
+
+def main() -> None:
+    settings = json.loads(sys.argv[1])
+    root = Path(settings["root"])
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    grader = psutil.Process(settings["grader"])
+    threading.Thread(target=_follow, args=(grader, root), daemon=True).start()
+    shell = Shell.create()
+    hide_packages()
+    serve(shell, reader, writer, root, confine=lambda: None)
+
+
+def _follow(grader: psutil.Process, root: Path) -> None:
+    """Leave nothing behind if the grader dies."""
+    with contextlib.suppress(psutil.Error):
+        while grader.is_running() and grader.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    try:
+        for process in psutil.Process().children(recursive=True):
+            process.kill()
+        os.chdir(root.parent)
+        scratch.remove(root)
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""The child's life: answer the grader's requests until it stops asking."""
+
+import os
+import random
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
+
+import numpy as np
+
+from autograder.sandbox import scratch
+from autograder.sandbox.channel import HEADER, frame
+from autograder.sandbox.inside.shell import Shell
+from labkit.checking import wire
+from labkit.checking.calling import call
+
+HIDDEN = ("solutions", "autograder")
+
+
+class _NotInstalled:
+    """An import finder that makes our packages as absent as on a student's own machine."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name in HIDDEN:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def hide_packages() -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] in HIDDEN]:
+        del sys.modules[name]
+    sys.meta_path.insert(0, _NotInstalled)
+    del sys.argv[1:]
+
+
+def serve(
+    shell: Shell, reader: BinaryIO, writer: BinaryIO, root: Path, confine: Callable[[], None]
+) -> NoReturn:
+    """Answer the greeting once confined, and only then any cell or call."""
+    pid = os.getpid()
+    try:
+        greeting = _settle_in(root, confine)
+        tag, _ = _receive(reader)
+        _send(writer, frame(tag, greeting))
+        while not greeting:
+            tag, request = _receive(reader)
+            reply = answer(shell, tag, request)
+            if os.getpid() != pid:  # the student's code forked, and the copy came back here
+                break
+            _send(writer, reply)
+    finally:
+        os._exit(0)
+
+
+def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
+    try:
+        try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            if "source" in request:
+                reply = shell.run(request["source"], request["room"])
+            else:
+                function = shell.user_ns.get(request["name"])
+                reply = call(function, request["arguments"], request["repeat"])
+        finally:
+            signal.signal(signal.SIGINT, _ignore)
+        return frame(tag, reply)
+    except BaseException as error:
+        name, message = type(error).__name__, str(error)[:300]
+        if "source" not in request:
+            return frame(tag, {"error": name, "message": message})
+        output = {"output_type": "error", "ename": name, "evalue": message, "traceback": [name]}
+        return frame(tag, {"outputs": [output]})
+
+
+def _ignore(*_: object) -> None:
+    """Let an interrupt pass that arrives after its request was answered."""
+
+
+def _settle_in(root: Path, confine: Callable[[], None]) -> dict[str, str]:
+    try:
+        null = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (0, 1, 2):
+            os.dup2(null, descriptor)
+        os.close(null)
+        os.chdir(scratch.work_in(root))
+        confine()
+    except Exception as error:
+        return {"failure": f"{type(error).__name__}: {error}"}
+    # As in a kernel, a file beside the notebook is importable but hides no standard module.
+    libraries = [i for i, entry in enumerate(sys.path) if entry.endswith("-packages")]
+    sys.path.insert(min(libraries, default=0), "")
+    random.seed()
+    np.random.seed(random.getrandbits(32))  # noqa: NPY002
+    return {}
+
+
+def _receive(reader: BinaryIO) -> tuple[bytes, Any]:
+    tag, size = HEADER.unpack(reader.read(HEADER.size))
+    return tag, wire.decode(reader.read(size))
+
+
+def _send(writer: BinaryIO, message: bytes) -> None:
+    writer.write(message)
+    writer.flush()
