@@ -7,16 +7,17 @@ from datetime import tzinfo
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.lms.entries import LITTER, Entry, Unpacker, open_entries
+from autograder.lms.entries import LITTER, Entry, open_entries
 from autograder.lms.identity import identify
 from autograder.lms.layouts import HandIn
 from autograder.lms.limits import Refused
 from autograder.lms.model import FOLDER, Attempt, Download, File, Student
 from autograder.lms.recognise import is_whole_class, sort_entries
+from autograder.lms.unpack import Unpacker
 
 __all__ = ["Attempt", "Download", "File", "Student", "open_download"]
 
-_WHOLE_CLASS = "holds an LMS download of several students; grade that zip or folder by itself"
+_WHOLE_CLASS = "holds the work of several students; grade that zip or folder by itself"
 
 
 @contextmanager
@@ -70,7 +71,7 @@ def _attempt(hand_in: HandIn, student: Student, timezone: tzinfo, unpacker: Unpa
     uploads, files, problems = unpacker.unpack(hand_in.entries)
     if hand_in.problem:
         problems.insert(0, hand_in.problem)
-    if student.system == FOLDER and is_whole_class(files):
+    if student.system == FOLDER and is_whole_class(student.name, files):
         problems.insert(0, f"{student.name} {_WHOLE_CLASS}")
     if len(problems) > 3:
         problems[3:] = [f"and {len(problems) - 3} more"]

@@ -1,13 +1,12 @@
 """List the files of a zip, a folder or a student's own zip, without holding their bytes."""
 
-import io
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
 from zipfile import ZipFile, ZipInfo, is_zipfile
 
 from autograder.errors import UserError
@@ -23,12 +22,13 @@ _LITTER_NAMES = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", "icon\r"}
 class Entry:
     """A file that is listed, but not yet known to be readable."""
 
+    path: str  # says whose it is; `file.name` differs where a path is repeated
     file: File
     verify: Callable[[], None]  # raises Refused
 
     @property
     def is_litter(self) -> bool:
-        parts = self.file.name.lower().split("/")
+        parts = self.path.lower().split("/")
         return parts[-1].startswith("._") or not _LITTER_NAMES.isdisjoint(parts)
 
 
@@ -47,7 +47,7 @@ def open_entries(path: Path) -> Iterator[list[Entry]]:
             archive = zips.open_zip(stream, budget)
             members = zips.list_members(archive, budget)
             _check_expansion(members, path.stat().st_size)
-            yield _zip_entries(lambda: archive, members, "")
+            yield zip_entries(lambda: archive, members, "")
     else:
         raise UserError(
             f"{path} is not a zip, a folder or a notebook. If it is another kind of archive, "
@@ -56,13 +56,15 @@ def open_entries(path: Path) -> Iterator[list[Entry]]:
 
 
 def _check_expansion(members: list[tuple[str, ZipInfo]], packed: int) -> None:
+    """Refuse a zip bomb. A file that is merely large, such as a video, costs one attempt."""
+    too_much = f"past the limit of {limits.EXPANSION} times its packed size"
+    for name, info in members:
+        if info.file_size > max(limits.FILE_BYTES, limits.EXPANSION * info.compress_size):
+            size = info.file_size // limits.MB
+            raise Refused(f"holds {name!r}, which unpacks to {size:,} MB, {too_much}")
     unpacked = sum(info.file_size for _, info in members)
-    if unpacked > max(limits.FILE_BYTES, limits.EXPANSION * packed):
-        largest, _ = max(members, key=lambda member: member[1].file_size)
-        raise Refused(
-            f"unpacks to {unpacked // limits.MB:,} MB, past the limit of {limits.EXPANSION} times "
-            f"its own size (its largest file is {largest!r})"
-        )
+    if unpacked > max(limits.BOMB_BYTES, limits.EXPANSION * packed):
+        raise Refused(f"unpacks to {unpacked // limits.MB:,} MB, {too_much}")
 
 
 def _walk(folder: Path, prefix: str, budget: Budget) -> Iterator[Entry]:
@@ -71,11 +73,11 @@ def _walk(folder: Path, prefix: str, budget: Budget) -> Iterator[Entry]:
         zips.check_path_size(name)
         size = path.lstat().st_size
         budget.spend(1, size)
-        if not path.is_symlink() and path.is_dir():
-            if os.access(path, os.R_OK | os.X_OK):
+        if os.path.isdir(path):
+            if not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
                 yield from _walk(path, f"{name}/", budget)
                 continue
-            name += "/"  # still a folder, and so perhaps a student
+            name += "/"  # not entered, but perhaps a student, who must not be dropped
         yield _disk_entry(path, name, size)
 
 
@@ -92,10 +94,10 @@ def _disk_entry(path: Path, name: str, size: int) -> Entry:
         if not path.is_file():
             raise Refused("is not an ordinary file")
 
-    return Entry(File(name, size, path.read_bytes), verify)
+    return Entry(name, File(name.rstrip("/"), size, path.read_bytes), verify)
 
 
-def _zip_entries(
+def zip_entries(
     archive: Callable[[], ZipFile], members: list[tuple[str, ZipInfo]], prefix: str
 ) -> list[Entry]:
     def read(info: ZipInfo) -> bytes:
@@ -106,14 +108,18 @@ def _zip_entries(
 
     return _with_unique_names(
         [
-            Entry(File(prefix + name, info.file_size, partial(read, info)), partial(verify, info))
+            Entry(
+                name,
+                File(prefix + name, info.file_size, partial(read, info)),
+                partial(verify, info),
+            )
             for name, info in members
         ]
     )
 
 
 def _with_unique_names(entries: list[Entry]) -> list[Entry]:
-    """Tell repeated paths apart as `a.ipynb` and `a.ipynb/2/a.ipynb`, which keeps their owner."""
+    """Tell repeated paths apart, as `a.ipynb` and `a (2).ipynb`."""
     taken = {entry.file.name for entry in entries}
     copies: Counter[str] = Counter()
     unique = []
@@ -121,61 +127,9 @@ def _with_unique_names(entries: list[Entry]) -> list[Entry]:
         name = original = entry.file.name
         while copies[original] and name in taken:
             copies[original] += 1
-            name = f"{original}/{copies[original]}/{original.rpartition('/')[2]}"
+            suffix = PurePosixPath(original).suffix
+            name = f"{original.removesuffix(suffix)} ({copies[original]}){suffix}"
         copies[original] = copies[original] or 1
         taken.add(name)
-        unique.append(Entry(replace(entry.file, name=name), entry.verify))
+        unique.append(replace(entry, file=replace(entry.file, name=name)))
     return unique
-
-
-class Unpacker:
-    """Checks uploads and opens the zips among them, keeping only the latest few in memory."""
-
-    def __init__(self) -> None:
-        self.ignored: list[tuple[str, str]] = []
-        self._open = lru_cache(maxsize=limits.ZIP_DEPTH)(_open_inner_zip)
-        self._class = Budget(limits.CLASS_FILES, limits.DOWNLOAD_BYTES)
-
-    def unpack(self, entries: list[Entry]) -> tuple[list[File], list[File], list[str]]:
-        """Return one attempt's readable uploads, its files with zips opened, and its problems."""
-        budget = Budget(limits.ATTEMPT_FILES, limits.ATTEMPT_BYTES)
-        problems: list[str] = []
-        uploads = self._readable(entries, problems)
-        files = [file for upload in uploads for file in self._expand(upload, 1, budget, problems)]
-        self._class.spend(len(entries) + budget.files, budget.size)
-        return uploads, files, problems
-
-    def _readable(self, entries: list[Entry], problems: list[str]) -> list[File]:
-        files = []
-        for entry in entries:
-            try:
-                if entry.file.size > limits.FILE_BYTES:
-                    raise Refused(f"is over the limit of {limits.FILE_BYTES // limits.MB} MB")
-                entry.verify()
-            except Refused as reason:
-                problems.append(f"{entry.file.name} {reason}")
-                self.ignored.append((entry.file.name, str(reason)))
-            else:
-                files.append(entry.file)
-        return files
-
-    def _expand(self, file: File, depth: int, budget: Budget, problems: list[str]) -> list[File]:
-        if not file.name.lower().endswith(".zip"):
-            return [file]
-        try:
-            if depth > limits.ZIP_DEPTH:
-                raise Refused(f"is nested past the limit of {limits.ZIP_DEPTH} zips within zips")
-            members = zips.list_members(self._open(file), budget)
-        except Refused as reason:
-            problems.append(f"{file.name} {reason}")
-            return [file]
-        entries = _zip_entries(partial(self._open, file), members, f"{file.name}/")
-        self.ignored += [(entry.file.name, LITTER) for entry in entries if entry.is_litter]
-        inside = self._readable([entry for entry in entries if not entry.is_litter], problems)
-        found = [f for inner in inside for f in self._expand(inner, depth + 1, budget, problems)]
-        return found or [file]
-
-
-def _open_inner_zip(file: File) -> ZipFile:
-    budget = Budget(limits.ATTEMPT_FILES, limits.ATTEMPT_BYTES)
-    return zips.open_zip(io.BytesIO(file.read()), budget)

@@ -8,7 +8,7 @@ from autograder.lms.model import Student
 # What follows the prefix that the student's own upload had in the download.
 _ENDINGS = {
     "canvas": "feedback",
-    "moodle": "assignsubmission_file_/feedback",
+    "moodle": "/feedback",
     "brightspace": " - feedback",
 }
 

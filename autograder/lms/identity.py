@@ -58,7 +58,8 @@ class _Register:
 
     def claim_by_key(self, person: Person) -> Student | None:
         if person.key != "participant":
-            return self._claim(self._by_key[person.key, person.value])
+            as_spelt = self._by_key["stem", person.name] if person.key == "stem" else []
+            return self._claim(as_spelt or self._by_key[person.key, person.value])
         seen_in = self._by_key[f"participant {person.value}", self._assignment]
         if not self._assignment:
             seen_in = [s for s in seen_in if s.keys["moodle_name"] == nfc(person.name)]

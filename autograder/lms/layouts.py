@@ -17,18 +17,19 @@ from autograder.lms.limits import Refused
 # An item is a file or folder at the top of the download: its name's match, and the files in it.
 Item = tuple[re.Match[str], list[Entry]]
 
-# The most distinctive come first, because a student's own file name can resemble Canvas's.
+# Where two fit equally well, the earlier and more distinctive one wins.
 PATTERNS = {
     "moodle": r"(?P<name>.*?)(?:_(?P<id>\d+))?_assign(?:submission|feedback)_[a-z]+(?:_.*)?",
-    "blackboard": r"(?P<id>.+?_.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?P<rest>[_.].*)?",
+    "blackboard": r"(?P<id>[^_]*_.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?P<rest>[_.].*)?",
     "brightspace": (
         r"(?P<id>\d+)-(?P<second>\d+) ?- (?P<name>.*?) ?- (?P<stamp>"
         r"(?P<date>\d{4}-\d\d-\d\d|[^-]*?\d{4}),?\s(?P<hour>\d{1,2})[:_.h]?(?P<minute>\d\d)"
         r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)(?: ?- .+| \(\d+\))?"
     ),
     "canvas": (
-        r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^\sA-Z.]*?)_)(?P<late>LATE_|late_)?"
-        r"(?P<id>anon_[A-Za-z0-9]+|\d+)_(?:(?P<attachment>\d{1,30})_(?P<file>.+)|(?:text|link)\.html)"
+        r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^.]*?)_)(?P<late>LATE_|late_)?"
+        r"(?P<id>anon_[A-Za-z0-9]+|\d+)_"
+        r"(?:(?P<attachment>[1-9]\d{0,30})_(?P<file>.+)|(?:text|link)\.html)"
     ),
 }
 
@@ -56,12 +57,10 @@ class HandIn:
     receipts: list[Entry] = field(default_factory=list)
 
 
-def match_name(name: str) -> tuple[str, re.Match[str]] | None:
-    """Return the system that would give a file or folder this name, and the name's parts."""
-    for system, pattern in PATTERNS.items():
-        if match := re.fullmatch(pattern, name, re.DOTALL):
-            return system, match
-    return None
+def matches(name: str) -> dict[str, re.Match[str]]:
+    """Return each system that could give a file or folder this name, with the name's parts."""
+    found = {system: re.fullmatch(pattern, name, re.DOTALL) for system, pattern in PATTERNS.items()}
+    return {system: match for system, match in found.items() if match}
 
 
 def _grouped(items: Iterable[Item], *fields: str) -> list[list[Item]]:
@@ -93,7 +92,7 @@ def _canvas_attempts(items: list[Item]) -> list[list[Item]]:
     seen: set[str] = set()
     for item in sorted(items, key=lambda item: int(item[0]["attachment"] or 0)):
         name = (item[0]["file"] or "").lower()
-        if name in seen or re.sub(r"-\d+(?=\.\w+$)", "", name) in seen:
+        if name in seen or without_repeat(name) in seen:
             attempts.append([])
         if name.endswith((".ipynb", ".zip")):
             seen.add(name)
@@ -101,12 +100,18 @@ def _canvas_attempts(items: list[Item]) -> list[list[Item]]:
     return attempts
 
 
+def without_repeat(name: str) -> str:
+    return re.sub(r"-\d+(?=\.\w+$)", "", name)
+
+
 def moodle(items: list[Item]) -> list[HandIn]:
     hand_ins = []
     for group in _grouped(items, "name", "id"):
         name, number = group[0][0].group("name", "id")
-        # Moodle splits this prefix at underscores, so the name must hold none.
-        keys = {"feedback": f"{name.replace('_', ' ')}_{number}_"} if number else {}
+        # Moodle splits a folder's name at underscores, and before 4.1 wants one at the end.
+        end = "_" * all(not match.string.endswith(("_file", "_onlinetext")) for match, _ in group)
+        folder = f"{name.replace('_', ' ')}_{number}_assignsubmission_file{end}"
+        keys = {"feedback": folder} if number else {}
         hand_ins.append(HandIn(Person(name, "participant", number or ""), _entries(group), keys))
     return hand_ins
 

@@ -1,5 +1,6 @@
 """Find each student's row in a roster. What could be two people is never guessed."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -44,6 +45,8 @@ def match_students(
             notes.append(f"{student.id} and another both match {labels}. Enter that grade by hand.")
         elif members:
             found[student.id] = members
+        elif other := index.holder_of_number(student):
+            notes.append(f"{student.id} has the number of {other.label}, but not the name.")
     absent = [member for number, member in enumerate(index.members) if number not in claims]
     return Matches(found, absent, notes)
 
@@ -111,6 +114,10 @@ class _Index:
     def is_ambiguous(self, student: Student) -> bool:
         return not self.group(student) and len(self.candidates(student)) > 1
 
+    def holder_of_number(self, student: Student) -> Member | None:
+        holders = self._get("key", student.keys.get("participant", ""))
+        return self.members[min(holders)] if holders and self._system == "moodle" else None
+
     def group(self, student: Student) -> set[int]:
         if student.system != "moodle" or self._by_key(student) & self._named(student.name):
             return set()
@@ -140,15 +147,15 @@ class _Index:
             # The number in a folder's name can be a group's, and then it is someone else's here.
             return {n for n in same if _could_be(student.name, self.members[n].name)}
         if self._system == "blackboard" and student.name == key:
-            # With no receipt, the username is some tail of `{title}_{username}`.
+            # With no receipt, the username is the longest listed tail of `{title}_{username}`.
             parts = student.keys.get("label", "").split("_")
             tails = [self._get("key", "_".join(parts[start:])) for start in range(1, len(parts))]
-            return same.union(*tails)
+            return next(filter(None, tails), same)
         return same
 
 
 def _could_be(name: str, listed: str) -> bool:
-    # A spreadsheet saves letters that its code page lacks as question marks.
-    if not words(listed) or "?" in listed or name == "Participant":
+    # A spreadsheet garbles other alphabets, and saves letters that it lacks as question marks.
+    if not re.search("[A-Za-z]", listed) or "?" in listed or name == "Participant":
         return True
     return not set(words(name)).isdisjoint(words(listed)) or squash(name) == squash(listed)

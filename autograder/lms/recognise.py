@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from autograder.lms.entries import Entry
-from autograder.lms.layouts import READERS, HandIn, Item, Person, match_name
+from autograder.lms.layouts import PATTERNS, READERS, HandIn, Item, Person, matches, without_repeat
 from autograder.lms.model import FOLDER, File
 from autograder.lms.names import nfc, words
 
@@ -25,11 +25,10 @@ class Level:
         self.items: dict[str, list[Entry]] = defaultdict(list)
         self.folders: set[str] = set()
         for entry in entries:
-            name, *below = entry.file.name.split("/")[depth:]
+            name, *below = entry.path.split("/")[depth:]
             self.items[name].append(entry)
-            if below and len(self.items[name]) == 1:
+            if below and not name.startswith("."):
                 self.folders.add(name)
-        self.folders = {name for name in self.folders if not name.startswith(".")}
 
     def owner(self, name: str) -> str | None:
         """Return whose work an item is, if this level is a plain folder of students."""
@@ -42,23 +41,34 @@ class Level:
 
     def system(self) -> tuple[str, list[Item]]:
         """Return the LMS that named at least half of the work here, and its items."""
-        named: dict[str, list[Item]] = defaultdict(list)
-        strays = 0
+        named: dict[str, list[Item]] = {system: [] for system in PATTERNS}
         for name, entries in self.items.items():
-            if found := match_name(nfc(name)):
-                named[found[0]].append((found[1], entries))
-            elif name in self.folders or name.lower().endswith((".ipynb", ".zip")):
-                strays += 1
+            for system, match in matches(nfc(name)).items():
+                named[system].append((match, entries))
         if _only_resembles_canvas(named["canvas"]):
             del named["canvas"]
-        system, items = max(named.items(), key=lambda pair: len(pair[1]), default=(FOLDER, []))
-        return (system, items) if items and len(items) >= strays else (FOLDER, [])
+        system, items = max(named.items(), key=lambda pair: len(pair[1]))
+        work = {nfc(name) for name in self.items if name in self.folders or _is_gradable(name)}
+        strays = work - {match.string for match, _ in items}
+        return (system, items) if items and len(items) >= len(strays) else (FOLDER, [])
+
+
+def _is_gradable(name: str) -> bool:
+    return name.lower().endswith((".ipynb", ".zip"))
 
 
 def _only_resembles_canvas(items: list[Item]) -> bool:
-    """Tell `hw_3_2025_ada.ipynb` and `hw_3_2025_bo.ipynb` from Canvas's, whose ids never repeat."""
-    attachments = [match["attachment"] for match, _ in items if match["attachment"]]
-    return len(attachments) >= 2 * len(set(attachments))
+    """Tell whether the names are like `hw_3_2025_ada.ipynb` and `hw_3_2025_bo.ipynb`.
+
+    Read as Canvas's, those would all be the work of one student, `hw`.
+    """
+    people = {match.group("name", "id") for match, _ in items}
+    files = {without_repeat(match["file"] or "") for match, _ in items}
+    if len(people) != 1 or sum(name.endswith(".ipynb") for name in files) < 2:
+        return False
+    first = items[0][0]
+    is_week_or_year = re.fullmatch(r"(20)?\d?\d", first["id"]) is not None
+    return is_week_or_year or all(match["attachment"] == first["attachment"] for match, _ in items)
 
 
 def sort_entries(
@@ -82,14 +92,14 @@ def _unwrapped(level: Level, source: str, assignment: str, known: Collection[str
     if len(work) != 1 or work[0] not in level.folders:
         return None
     folder = work[0]
-    inside = [e for e in level.items[folder] if e.file.name.count("/") > level.depth]
+    inside = [e for e in level.items[folder] if e.path.count("/") > level.depth]
     inner = Level(inside, level.depth + 1)
     if inner.system()[0] != FOLDER:
         return inner
     gradable = {
         inner.owner(name)
         for name, entries in inner.items.items()
-        if any(entry.file.name.lower().endswith((".ipynb", ".zip")) for entry in entries)
+        if any(_is_gradable(entry.path) for entry in entries)
     } - {None}
     if folder == source or not _CLASS_FOLDERS.isdisjoint(words(folder)):
         return inner
@@ -114,11 +124,14 @@ def _plain(level: Level, known: Collection[str]) -> list[HandIn]:
     ]
 
 
-def is_whole_class(files: list[File]) -> bool:
-    """Tell whether what looked like one student's files is an LMS download of its own."""
-    people = set()
-    for file in files:
-        found = next(filter(None, map(match_name, file.name.split("/")[1:])), None)
-        if found and file.name.lower().endswith(".ipynb"):
-            people.add(found[1]["id"])
-    return len(people) > 1
+def is_whole_class(owner: str, files: list[File]) -> bool:
+    """Tell whether what looked like one student's files is a download of its own."""
+    notebooks = [file.name for file in files if file.name.lower().endswith(".ipynb")]
+    if owner.lower() in _CLASS_FOLDERS:
+        return len(notebooks) > 1
+    people = defaultdict(set)
+    for part in {part for name in notebooks for part in name.split("/")[1:]}:
+        for system, match in matches(part).items():
+            # One student's `try_1_2_a.ipynb` and `try_2_2_b.ipynb` are not two people.
+            people[system].add(match["name"] if system == "canvas" else match["id"])
+    return any(len(found) > 1 for found in people.values())

@@ -18,6 +18,7 @@ from autograder.spreadsheet import csv_bytes
 __all__ = ["Filled", "Grade", "fill_roster"]
 
 _EXCUSED = {"ex", "excused", "exempt", "n/a"}
+_DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?)$")
 _OUR_COMMENT = re.compile(r"<p>Autograder: .*?</p>", re.DOTALL)
 
 
@@ -73,14 +74,12 @@ def _open(system: str, path: Path) -> Gradebook:
 
 def _student_rows(book: Gradebook, path: Path, notes: list[str]) -> list[Row]:
     """Undo what a spreadsheet does to ids and numbers, and drop rows that are nobody's."""
-    numeric = [column.index for column in book.columns()]
     preamble = set(map(id, book.preamble))
     kept, students = [], []
     for row in book.table.rows:
         for index in book.identifiers:
             row[index] = re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", row[index])
-        for index in numeric:
-            row[index] = re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", row[index])
+        row[:] = [_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in row]
         if re.fullmatch(r"(?i)\d[.,]\d+e\+\d+", book.key(row)):
             raise UserError(
                 f"A spreadsheet has rounded the id {book.key(row)} in {path}. Export the roster "
@@ -88,11 +87,13 @@ def _student_rows(book: Gradebook, path: Path, notes: list[str]) -> list[Row]:
             )
         if id(row) in preamble:
             kept.append(row)
-        elif any(row[index] for index in book.identifiers):
+        elif book.is_student(row):
             kept.append(row)
             students.append(row)
         else:
-            notes.append(f"Left out a row with no id: {' '.join(filter(None, row))[:80]!r}.")
+            notes.append(
+                f"Left out a row that is not a student's: {' '.join(filter(None, row))[:80]!r}."
+            )
     if not students:
         raise UserError(f"{path} lists no students. Export it again: {book.export_steps}.")
     book.table.rows = kept
@@ -126,6 +127,10 @@ def _target(
 def _scale(column: Column, max_points: float, notes: list[str]) -> float:
     """Return the factor that keeps each student's percentage under the LMS's maximum."""
     if not column.maximum:
+        notes.append(
+            f"The roster gives no maximum for {column.title!r}. Check that it is out of "
+            f"{format_number(max_points)} in the LMS."
+        )
         return 1
     theirs = parse_number(column.maximum)
     if theirs is None or theirs < 0:

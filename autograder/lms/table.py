@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -116,10 +117,10 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
 
 def parse_number(cell: str) -> float | None:
     """Read `8.5`, `8,5`, `1,000.00` or `1.000,00`. Return None for anything else."""
-    text = re.sub(r"[\s']", "", cell)
+    text = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", cell))
     if match := re.fullmatch(r"([-+]?\d{1,3}(?:([.,])\d{3})+)(?!\2)[.,](\d+)", text):
         return float(f"{match[1].replace(match[2], '')}.{match[3]}")
-    if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+|\d+,(\d{1,2}|\d{4,}))", text):
+    if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+|\d+,(\d{1,2}|\d{4,}))([eE][-+]?\d\d?)?", text):
         return float(text.replace(",", "."))
     return None  # among them `1,000`, which is one or a thousand
 

@@ -49,6 +49,11 @@ class Gradebook:
     def check(self, column: Column) -> None:
         """Refuse a column in which the LMS would not read a number as points."""
 
+    def is_student(self, row: Row) -> bool:
+        """Tell a student from a total or a remark that someone typed below the table."""
+        alone = sum(map(bool, row)) == 1 and len(row) > 3
+        return any(row[column] for column in self.identifiers) and not alone
+
     def key(self, row: Row) -> str:
         return row[self.identifiers[0]].removeprefix("#")
 

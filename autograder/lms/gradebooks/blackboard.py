@@ -46,7 +46,7 @@ class Blackboard(Gradebook):
 
     def add_column(self, title: str, max_points: float) -> tuple[Column, str]:
         self.table.insert(len(self.table.header), title)
-        return Column(len(self.table.header) - 1, title), (
+        return Column(len(self.table.header) - 1, title, format_number(max_points)), (
             "Blackboard makes it a text column worth 0 points: after the upload, edit it to "
             f"show a Score out of {format_number(max_points)}."
         )

@@ -11,7 +11,9 @@ class Brightspace(Gradebook):
     student_key = "brightspace_id"
     bom = True
     _END = "End-of-Line Indicator"
-    _HEADING = re.compile(r"(?is)(.*?)\s+Points Grade\s*(?:<(?:.*?MaxPoints:\s*([\d.,]+))?.*>)?")
+    _HEADING = re.compile(
+        r"(?is)(.*?)[\s_]Points[\s_]Grade[\s_]*(?:<(?:.*?Max.?Points:\s*([\d.,]+))?.*>)?"
+    )
 
     @staticmethod
     def is_header(row: Row, below: Row) -> bool:
@@ -34,7 +36,7 @@ class Brightspace(Gradebook):
     def add_column(self, title: str, max_points: float) -> tuple[Column, str]:
         index = self.table.header.index(self._END)
         self.table.insert(index, f"{title} Points Grade")
-        return Column(index, title), (
+        return Column(index, title, format_number(max_points)), (
             "When importing, tick 'Create new grade item' and give it "
             f"{format_number(max_points)} maximum points."
         )

@@ -23,7 +23,8 @@ class Canvas(Gradebook):
         self.names = self.table.find_all("Student") or self.table.find_all("FirstName", "LastName")
         self._points: Row | None = None
         for row in self.table.rows:
-            if squash(self.name(row)) == "pointspossible" and not self.key(row):
+            described = "pointspossible" in squash(self.name(row)) or "(read only)" in row
+            if described and not self.key(row) and self._points is None:
                 self._points = row
                 row[min(self.names)] = "    Points Possible"
             if row is self._points or not (self.name(row) or self.key(row)):
@@ -35,7 +36,7 @@ class Canvas(Gradebook):
             maximum = self._points[index] if self._points else ""
             computed = self._COMPUTED.search(heading) or squash(maximum) == "readonly"
             if heading and heading not in self._DETAILS and not computed:
-                found.append(Column(index, re.sub(r"\s*\(\d+\)$", "", heading), maximum))
+                found.append(Column(index, re.sub(r"\s*[(（]\d+[)）]$", "", heading), maximum))
         return found
 
     def add_column(self, title: str, max_points: float) -> tuple[Column, str]:
@@ -47,4 +48,6 @@ class Canvas(Gradebook):
         index = max(taken) + 1
         self.table.insert(index, title)
         self._points[index] = format_number(max_points)
-        return Column(index, title), "When Canvas asks what it is, choose 'A new assignment'."
+        return Column(
+            index, title, self._points[index]
+        ), "When Canvas asks what it is, choose 'A new assignment'."

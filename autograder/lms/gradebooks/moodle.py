@@ -75,6 +75,9 @@ class Moodle(Gradebook):
                 "download the worksheet again."
             )
 
+    def is_student(self, row: Row) -> bool:
+        return bool(self.key(row))
+
     def key(self, row: Row) -> str:
         match = self._PARTICIPANT.fullmatch(row[self.identifiers[0]])
         return match[1] if match else ""
