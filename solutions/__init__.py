@@ -1,4 +1,4 @@
-"""Reference answers to the exercises, one module an assignment."""
+"""Reference answers to the exercises, one module an assignment, and complete fitters."""
 
 from solutions.clustering import assign_clusters as assign_clusters
 from solutions.clustering import factorization_error as factorization_error
@@ -10,6 +10,13 @@ from solutions.factorization import hals_update as hals_update
 from solutions.factorization import nmf as nmf
 from solutions.factorization import nmf_update as nmf_update
 from solutions.factorization import normalize_parts as normalize_parts
+from solutions.fitters.clusters import fit_kmeans as fit_kmeans
+from solutions.fitters.hals import fit_nmf as fit_nmf
+from solutions.fitters.lda import fit_lda as fit_lda
+from solutions.fitters.pca import exact_pca as exact_pca
+from solutions.fitters.pca import randomized_pca as randomized_pca
+from solutions.fitters.plsa import fit_kl_nmf as fit_kl_nmf
+from solutions.fitters.plsa import fit_plsa as fit_plsa
 from solutions.imputation import imputation_rmse as imputation_rmse
 from solutions.imputation import impute as impute
 from solutions.imputation import impute_iterative as impute_iterative
