@@ -12,12 +12,14 @@ from labkit.checking.rules.base import TOLERANCE, Rule
 class Orthonormal(Rule):
     """The columns have length 1 and are perpendicular (in every call, if there are several)."""
 
+    tolerance: float = TOLERANCE
+
     def enforce(self, outputs: Outputs) -> None:
         columns = outputs[self.output]
         gram = columns.swapaxes(-1, -2) @ columns
-        if not np.allclose(gram.diagonal(0, -1, -2), 1, rtol=0, atol=TOLERANCE):
+        if not np.allclose(gram.diagonal(0, -1, -2), 1, rtol=0, atol=self.tolerance):
             raise Wrong(f"The columns of your {self.output} do not all have length 1.")
-        if not np.allclose(gram, np.eye(gram.shape[-1]), rtol=0, atol=TOLERANCE):
+        if not np.allclose(gram, np.eye(gram.shape[-1]), rtol=0, atol=self.tolerance):
             raise Wrong(f"The columns of your {self.output} are not perpendicular to each other.")
 
 
