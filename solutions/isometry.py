@@ -9,8 +9,7 @@ from solutions.projection import center
 def standardize(X: Matrix) -> Matrix:
     """Return X with each column shifted to mean 0 and scaled to variance 1 (dividing by n).
 
-    X and the result have shape (n, d). A constant column becomes all zeros, even one such
-    as 0.1, 0.1, 0.1, whose computed variance is rounding noise and not exactly 0.
+    X and the result have shape (n, d). A constant column becomes all zeros.
     """
     Xc, _ = center(X)
     # Comparing entries is exact, whereas the computed deviation of a constant may not be 0.
@@ -41,8 +40,9 @@ def is_isometry(Q: Matrix) -> bool:
 def distance_ratios(X: Matrix, W: Matrix) -> Vector:
     """Return, for each pair of rows, their distance in the embedding XW over their distance in X.
 
-    X has shape (n, d) and distinct rows; W has shape (d, k). The result has shape
-    (n(n - 1)/2,), with the pairs i < j in the order (0, 1), (0, 2), ..., (1, 2), (1, 3), ...
+    X has shape (n, d) and distinct rows; W has shape (d, k) and orthonormal columns.
+    The result has shape (n(n - 1)/2,), with the pairs i < j in the order
+    (0, 1), (0, 2), ..., (1, 2), (1, 3), ...
     """
     pairs = np.triu_indices(len(X), k=1)
     return pairwise_distances(X @ W)[pairs] / pairwise_distances(X)[pairs]

@@ -18,7 +18,7 @@ def random_subspace(d: int, k: int, rng: np.random.Generator) -> Matrix:
     """Return W, with shape (d, k) and orthonormal columns, whose span is uniformly random.
 
     Uniformly means that no direction is favoured over any other. Here 1 <= k <= d.
-    Take all your random numbers from rng.
+    rng is there to supply the random numbers.
     """
     # A standard Gaussian looks the same from every direction, and QR keeps the span.
     W, _ = np.linalg.qr(rng.standard_normal((d, k)))
