@@ -1,0 +1,87 @@
+"""See that the student's own code, and no stub, is what the tests meet."""
+
+from itertools import pairwise
+
+from autograder.notebooks.code import Block, comment_out
+from autograder.notebooks.draft import Draft, Piece
+from autograder.notebooks.template import Kind, Slot
+from autograder.notebooks.text import squash
+
+
+def adopt_answers(draft: Draft) -> None:
+    """Find the answers that no `def` gave away, where the answer's own cell is blank or gone."""
+    taken = draft.by_slot()
+    following = dict(pairwise(draft.pieces))
+    for slot in draft.template.of_kind(Kind.ANSWER):
+        own = taken.get(slot, [])
+        if not all(piece.is_untouched for piece in own) or (own and not _takes_strays(slot)):
+            continue
+        wanted = slot.functions or slot.variables
+        found = [piece for piece in draft.unmatched() if piece.binds & wanted]
+        if own and not slot.functions:
+            below = following.get(own[-1])
+            is_own = below and below.slot is None and not (below.foreign or below.as_released)
+            found = [below] if below and is_own and any(b.key for b in below.blocks) else []
+        for piece in found:
+            piece.slot = slot
+
+
+def _takes_strays(slot: Slot) -> bool:
+    """Other code counts when it runs. Code that is marked by hand has to be in the cell."""
+    return bool(slot.functions or slot.cell.metadata.nbgrader.grade)
+
+
+def remove_stubs(draft: Draft) -> None:
+    """Take out each stub that the student's real answer makes needless."""
+    real = [p for p in draft.pieces if p.slot and p.kind is Kind.ANSWER and not p.is_untouched]
+    answered = draft.answered_functions()
+    for piece in real:
+        assigned = {name for block in piece.blocks if not block.function for name in block.binds}
+        answered |= assigned & piece.slot.functions  # type: ignore[union-attr]
+    filled = {piece.slot for piece in real if piece.slot and not piece.slot.functions}
+    changes: dict[Piece, list[Piece]] = {}
+    for piece in draft.pieces:
+        if piece.slot is None or piece.kind is not Kind.ANSWER:
+            continue
+        stubs = [b for b in piece.blocks if b.function in answered and draft.template.is_stub(b)]
+        if stubs:
+            changes[piece] = _without(piece, stubs)
+        elif piece.slot in filled and piece.is_untouched:
+            changes[piece] = []
+        if piece in changes:
+            draft.note(
+                f"An unfilled copy of {piece.slot.name} was ignored in favour of the answer."
+            )
+    draft.replace(changes)
+
+
+def _without(piece: Piece, stubs: list[Block]) -> list[Piece]:
+    released = {squash(block.text) for block in piece.slot.blocks} if piece.slot else set()
+    needless = set(map(id, stubs))
+    texts = [
+        comment_out(block.text) if id(block) in needless else block.text
+        for block in piece.blocks
+        # A stub with the student's own remarks in it stays, as a comment.
+        if id(block) not in needless or not (squash(block.text) in released or piece.as_released)
+    ]
+    rest = piece.rewritten("\n".join(texts).strip("\n"))
+    if piece.slot and piece.slot.functions and not rest.binds & piece.slot.functions:
+        rest.slot = None
+    return [rest] if rest.key else []
+
+
+def choose_answers(draft: Draft) -> None:
+    """Leave each answer's metadata to the one copy that is in force at its first test."""
+    taken = draft.by_slot()
+    place = {piece: number for number, piece in enumerate(draft.pieces)}
+    tests = draft.template.of_kind(Kind.TEST)
+    for slot in draft.template.of_kind(Kind.ANSWER):
+        copies = taken[slot]
+        if len(copies) == 1:
+            continue
+        ends = [place[taken[test][0]] for test in tests if slot in test.answers]
+        above = [piece for piece in copies if place[piece] < min(ends, default=len(place))]
+        chosen = (above or copies)[-1]
+        for piece in copies:
+            piece.slot = slot if piece is chosen else None
+        draft.note(f"{slot.name} is answered in several cells; the last one above its test counts.")

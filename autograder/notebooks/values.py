@@ -1,0 +1,40 @@
+"""Take the type that is expected out of a JSON value that may be anything."""
+
+import math
+from typing import Any
+
+from nbformat import NotebookNode
+
+
+def as_dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: Any) -> str:
+    """Return a string, or a list of lines, as one string without NUL or lone surrogates."""
+    if isinstance(value, list):
+        value = "".join([line for line in value if isinstance(line, str)])
+    if not isinstance(value, str):
+        return ""
+    if not value.isascii():
+        value = value.encode("utf-8", "replace").decode()
+    return value.replace("\0", "")
+
+
+def as_count(value: Any) -> int | None:
+    return value if type(value) is int and 0 <= value < 2**31 else None
+
+
+def clean_json(value: Any) -> Any:
+    """Return a copy, made of NotebookNodes, that can be written as strict JSON in UTF-8."""
+    if isinstance(value, dict):
+        return NotebookNode({as_text(key): clean_json(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return [clean_json(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return as_text(value) if isinstance(value, str) else value
