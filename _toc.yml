@@ -1,0 +1,15 @@
+# Files are named from book/. The builder writes the assignments' pages.
+format: jb-book
+root: index
+parts:
+  - caption: Chapters
+    numbered: 2
+    chapters:
+      - file: 03-pca
+  - caption: Assignments
+    chapters:
+      - glob: assignments/*
+  - caption: Reference
+    chapters:
+      - file: notation
+      - file: bibliography

@@ -1,0 +1,1 @@
+"""The builder of the book's website and PDF."""

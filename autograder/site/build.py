@@ -1,0 +1,62 @@
+"""Build the site in a work folder, then publish it."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from autograder.errors import UserError
+from autograder.site import stage
+from autograder.site.publish import publish
+
+
+def build_site(out: Path, pdf: bool = False) -> Path:
+    """Write the site into `out`, and return the path of its first page."""
+    root = stage.source_root()
+    work = work_folder(root)
+    with FileLock(work / "lock"):
+        toc = stage.read_toc(root)
+        stage.stage_settings(root, toc, work / "stage")
+        stage.stage_assignments(work / "stage")
+        stage.stage_pages(root, stage.page_names(toc), work / "stage", work / "executed")
+        if warnings := run_jupyter_book(work):
+            raise UserError("The book has faults to mend:\n" + "\n".join(warnings))
+        publish(work / "_build/html", out)
+    return out / "index.html"
+
+
+def work_folder(root: Path) -> Path:
+    """Return a folder in the user's cache, or in $LOWRANK_CACHE, for this copy of the book."""
+    cache = Path(os.environ.get("LOWRANK_CACHE") or user_cache_path("lowrank")).absolute()
+    work = cache / f"book-{hashlib.sha256(bytes(root)).hexdigest()[:12]}"
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"Cannot make the work folder {work}: {error.strerror}. "
+            "Set LOWRANK_CACHE to a folder that you can write to."
+        ) from error
+    return work
+
+
+def run_jupyter_book(work: Path) -> list[str]:
+    """Build `work`/stage into `work`/_build/html, and return the warnings."""
+    # Sphinx would not repeat the warnings of a page that it had already read.
+    shutil.rmtree(work / "_build", ignore_errors=True)
+    program = "from jupyter_book.cli.main import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "build", "stage", "--path-output", ".", "-q", "-n"],
+        cwd=work,
+        env=os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    report = result.stderr.replace(f"{work / 'stage'}{os.sep}", "")
+    if result.returncode:
+        raise UserError(f"Jupyter Book stopped:\n{report}")
+    return [line for line in report.splitlines() if line.strip()]

@@ -1,0 +1,113 @@
+"""Run a page as a reader would run its download: in a folder that holds only its own kit."""
+
+import ast
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
+
+from autograder.errors import UserError
+from autograder.release.handout import kit_files
+from autograder.site import pages
+
+CELL_SECONDS = 600
+LIBRARIES = ["numpy", "scipy", "matplotlib", "scikit-learn"]
+TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+# Here, unlike on a reader's machine, the rest of the course could be imported. Forbid it.
+PRELUDE = "__import__('sys').modules.update(autograder=None, solutions=None, myst_nb=None)"
+
+
+def executed(page: Path, cache: Path) -> NotebookNode:
+    """Return the page as a notebook, with its outputs and with the numbers in its prose."""
+    notebook = pages.read_notebook(page)
+    program = [PRELUDE, *(source for cell in notebook.cells for source in _sources(cell))]
+    kit = kit_files(pages.code_of(notebook))
+    saved = cache / f"{page.stem}.{_fingerprint(program, kit)}.json"
+    if not saved.exists():
+        print(f"Running {page.name}", flush=True)
+        _save(_run(program, kit, page.name), saved, page.stem)
+    outputs = iter(json.loads(saved.read_text("utf-8"))[1:])
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [nbformat.from_dict(output) for output in next(outputs)]
+        if pages.fields_of(cell):
+            printed = "".join(output["text"] for output in next(outputs))
+            pages.fill_fields(cell, ast.literal_eval(printed))
+    pages.dress_cells(notebook, page.name)
+    return notebook
+
+
+def _sources(cell: NotebookNode) -> list[str]:
+    """Return what to run for a cell: its code, then a line that prints its {eval} fields."""
+    sources = [cell.source] if cell.cell_type == "code" else []
+    if fields := pages.fields_of(cell):
+        strings = (f'f"""{{{" ".join(field.split())}}}"""' for field in fields)
+        sources.append(f"print([{', '.join(strings)}])  # the {{eval}} fields in the prose")
+    return sources
+
+
+def _fingerprint(program: list[str], kit: dict[str, Path]) -> str:
+    digest = hashlib.sha256(repr([program, sys.version, *map(version, LIBRARIES)]).encode())
+    for name, path in sorted(kit.items()):
+        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:20]
+
+
+def _save(outputs: list[list[NotebookNode]], saved: Path, stem: str) -> None:
+    saved.parent.mkdir(parents=True, exist_ok=True)
+    for stale in saved.parent.glob(f"{stem}.*"):
+        stale.unlink()
+    partial = saved.with_suffix(".partial")
+    partial.write_text(json.dumps(outputs), "utf-8")
+    partial.replace(saved)
+
+
+def _run(program: list[str], kit: dict[str, Path], name: str) -> list[list[NotebookNode]]:
+    notebook = new_notebook(cells=[new_code_cell(source) for source in program])
+    with tempfile.TemporaryDirectory(prefix="lowrank-") as temporary:
+        folder = Path(temporary)
+        for member, path in kit.items():
+            (folder / member).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / member)
+        client = NotebookClient(
+            notebook, km=_kernel_manager(folder), timeout=CELL_SECONDS, startup_timeout=CELL_SECONDS
+        )
+        try:
+            client.execute(cwd=temporary, env=_environment(folder), cleanup_kc=True)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise UserError(f"{name} failed. {TERMINAL_COLOUR.sub('', str(error))}") from error
+    for cell in notebook.cells:
+        if warning := "".join(out.text for out in cell.outputs if out.get("name") == "stderr"):
+            raise UserError(f"{name}: a cell gave a warning.\n\n{cell.source}\n\n{warning}")
+    return [cell.outputs for cell in notebook.cells]
+
+
+def _kernel_manager(folder: Path) -> AsyncKernelManager:
+    # With no folders to search, "python3" can only mean the running interpreter.
+    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    if os.name == "posix":  # kernels that start together can race for a TCP port
+        manager.transport, manager.ip = "ipc", str(folder / "kernel")
+    return manager
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """Keep the user's IPython profile and plotting backend out, and use one core a page."""
+    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+    own = {
+        "IPYTHONDIR": str(folder / ".ipython"),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    }
+    return os.environ | threads | own

@@ -1,0 +1,52 @@
+"""Build a few pages alone, for their author: python -m autograder.site.preview 03-pca --out DIR."""
+
+import re
+from pathlib import Path
+
+import click
+
+from autograder.errors import UserError
+from autograder.site import stage
+from autograder.site.build import run_jupyter_book
+
+UNRESOLVED = re.compile(
+    r"label '.*' not found|undefined label|unknown document|term not in glossary"
+    r"|reference target not found|equation not found|Unknown source document"
+)
+
+
+def build_preview(root: Path, names: list[str], work: Path) -> list[str]:
+    """Build `names` into `work`/_build/html. Return the references that lead to other pages."""
+    chapters = [name for name in dict.fromkeys([*names, "bibliography"]) if name != "index"]
+    part = {"caption": "Preview", "numbered": 2, "chapters": [{"file": n} for n in chapters]}
+    toc = {"format": "jb-book", "root": "index", "parts": [part]}
+    stage.stage_settings(root, toc, work / "stage")
+    (work / "stage/index.md").write_text("# Preview\n", "utf-8")
+    if "index" in names:
+        (work / "stage/index.md").unlink()
+    stage.stage_pages(root, sorted({*names, *chapters}), work / "stage", work / "executed")
+    warnings = run_jupyter_book(work)
+    if faults := [line for line in warnings if not UNRESOLVED.search(line)]:
+        raise UserError("\n".join(faults))
+    return warnings
+
+
+@click.command()
+@click.argument("pages", nargs=-1, required=True)
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
+def main(pages: tuple[str, ...], out: Path) -> None:
+    """Build PAGES of book/ in a scratch folder, tolerating references to the other pages."""
+    names = [Path(page).stem for page in pages]
+    work = out.resolve() / "preview"
+    try:
+        unresolved = build_preview(stage.source_root(), names, work)
+    except UserError as error:
+        raise click.ClickException(str(error)) from error
+    for line in dict.fromkeys(line.partition("WARNING: ")[2] for line in unresolved):
+        click.echo(f"Not on these pages: {line}")
+    for name in names:
+        click.echo(work / "_build/html" / f"{name}.html")
+
+
+if __name__ == "__main__":
+    main()

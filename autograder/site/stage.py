@@ -1,0 +1,72 @@
+"""Gather what Jupyter Book may see in one folder: executed pages and students' notebooks."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import yaml
+
+import autograder
+from autograder.errors import UserError
+from autograder.release.handout import write_student_files
+from autograder.site import pages
+from autograder.site.execute import executed
+
+Toc = dict[str, Any]
+
+
+def source_root() -> Path:
+    """Return the folder of _config.yml, _toc.yml and book/, in a wheel or in a checkout."""
+    package = Path(autograder.__file__).parent
+    return package / "bundled" if (package / "bundled").is_dir() else package.parent
+
+
+def read_toc(root: Path) -> Toc:
+    return yaml.safe_load((root / "_toc.yml").read_text("utf-8"))
+
+
+def page_names(toc: Toc) -> list[str]:
+    entries = [entry for part in toc["parts"] for entry in part["chapters"]]
+    return [toc["root"], *(entry["file"] for entry in entries if "file" in entry)]
+
+
+def stage_settings(root: Path, toc: Toc, stage: Path) -> None:
+    """Start `stage` afresh, with all that is not a page."""
+    shutil.rmtree(stage, ignore_errors=True)
+    (stage / "_static").mkdir(parents=True)
+    (stage / "_toc.yml").write_text(yaml.safe_dump(toc), "utf-8")
+    # Contents only: an installed wheel's files may be read-only, and the copies must not be.
+    shutil.copyfile(root / "_config.yml", stage / "_config.yml")
+    for path in [root / "book/references.bib", *(root / "book/_static").iterdir()]:
+        shutil.copyfile(path, stage / path.relative_to(root / "book"))
+
+
+def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
+    """Copy the pages of prose, and run the others side by side. Report every page that fails."""
+
+    def stage_page(name: str) -> str | None:
+        page = root / "book" / f"{name}.md"
+        if not page.is_file():
+            return f"There is no page {page}. Write it, or take it out of _toc.yml."
+        try:
+            if pages.has_code(page):
+                nbformat.write(executed(page, cache), stage / f"{name}.ipynb")
+            else:
+                shutil.copyfile(page, stage / page.name)
+        except UserError as error:
+            return str(error)
+        return None
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        failures = list(filter(None, pool.map(stage_page, names)))
+    if failures:
+        raise UserError("\n\n".join(failures))
+
+
+def stage_assignments(stage: Path) -> None:
+    folder = stage / "assignments"
+    folder.mkdir()
+    write_student_files(folder)

@@ -1,0 +1,70 @@
+"""One built site and one browser for all the site's tests.
+
+Set LOWRANK_SITE to the folder of a site that is already built, to test that one.
+"""
+
+import functools
+import os
+import shutil
+import threading
+from contextlib import ExitStack
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from autograder.site.build import build_site
+from tests.site.browsing import FigureDriver, visit
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.xdist_group("site"))
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    if built := os.environ.get("LOWRANK_SITE"):
+        return Path(built).resolve()
+    return build_site(tmp_path_factory.mktemp("site") / "low rank").parent
+
+
+@pytest.fixture(scope="session")
+def site_url(site):
+    """The site under a sub-path, as GitHub Pages would serve it."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            inside = path.startswith("/course/")
+            return super().translate_path(path.removeprefix("/course") if inside else "/absent")
+
+        def log_message(self, *args):
+            pass
+
+    handler = functools.partial(Handler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/course/"
+        server.shutdown()
+
+
+# Not for the whole session: Playwright's event loop would get in the way of other tests' own.
+@pytest.fixture(scope="module")
+def browser(site):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def open_figure(browser, site_url):
+    """open_figure("03-pca", "turn-line") gives a FigureDriver. A script error fails the test."""
+    with ExitStack() as stack:
+
+        def open_figure(page_name, figure_name, **options):
+            page = stack.enter_context(visit(browser, site_url, page_name, maths=False, **options))
+            return FigureDriver(page, figure_name)
+
+        yield open_figure
