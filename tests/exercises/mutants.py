@@ -25,6 +25,7 @@ OPERATORS = {
 }
 NAMES = {"sum": "mean", "mean": "sum", "argmin": "argmax", "maximum": "minimum", "min": "max"}
 NAMES |= {"max": "min", "any": "all", "all": "any", "std": "var", "nanmean": "nansum"}
+NAMES |= {"standard_normal": "random"}
 
 
 def _changed(node, **fields):
