@@ -24,7 +24,7 @@ def nmf(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matri
     """Return (Z, W) after n_iter steps of nmf_update from a random positive start.
 
     X is non-negative, with shape (n, d); Z has shape (n, k) and W (d, k).
-    Take all your random numbers from rng.
+    X may have all-zero rows or columns. Take all your random numbers from rng.
     """
     n, d = X.shape
     Z, W = rng.random((n, k)), rng.random((d, k))
@@ -53,7 +53,7 @@ def normalize_parts(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     """Return (Z, W) rescaled so that each column of W has length 1 and ZWᵀ is unchanged.
 
     Z has shape (n, k) and W (d, k), both non-negative; no column of W is all zero.
-    Length is Euclidean. Keep the columns in their order.
+    Length is Euclidean.
     """
     lengths = np.linalg.norm(W, axis=0)
     return Z * lengths, W / lengths

@@ -42,8 +42,8 @@ def nmf_to_plsa(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
 
     Z has shape (n, k) and W (d, k), both non-negative; no row of Z or column of W is all zero.
     theta, with shape (n, k), holds P(topic | document), and beta, with shape (k, d), holds
-    P(word | topic); topic j comes from column j. The rows of both sum to 1, and theta @ beta
-    equals ZWᵀ with each of its rows scaled to sum to 1.
+    P(word | topic). The rows of both sum to 1, and theta @ beta equals ZWᵀ with each of its
+    rows scaled to sum to 1.
     """
     # What is divided out of a column of W must be multiplied into that column of Z.
     return normalize_rows(Z * W.sum(axis=0)), normalize_rows(W.T)
@@ -72,9 +72,8 @@ def sample_document(alpha: Vector, beta: Matrix, length: int, rng: np.random.Gen
     length. Take all your random numbers from rng.
     """
     theta = rng.dirichlet(alpha)
-    words_per_topic = rng.multinomial(length, theta)
-    topic_word_counts = rng.multinomial(words_per_topic, beta)
-    return topic_word_counts.sum(axis=0)
+    # Given theta, words are independent, and summing over its topic gives each this distribution.
+    return rng.multinomial(length, theta @ beta)
 
 
 def lda_infer(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
