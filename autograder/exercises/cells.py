@@ -1,8 +1,8 @@
 """The test cell of an exercise that has a spec: how it is written, and how it is recognised."""
 
 import re
-
-from nbformat import NotebookNode
+from collections.abc import Mapping
+from typing import Any
 
 _IMPORT = "from autograder.hidden import hidden_test"
 _CALL = re.compile(r"""^hidden_test\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
@@ -15,15 +15,16 @@ def spec_test_source(name: str) -> str:
     )
 
 
-def tested_exercise(cell: NotebookNode) -> str | None:
+def tested_exercise(cell: Mapping[str, Any]) -> str | None:
     """Return the name of the exercise whose spec this cell runs, if it runs one."""
-    is_test = cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("grade")
-    found = _CALL.search(cell.source) if is_test else None
+    label = cell["metadata"].get("nbgrader", {})
+    is_test = cell["cell_type"] == "code" and label.get("grade") and not label.get("solution")
+    found = _CALL.search(cell["source"]) if is_test else None
     return found[1] if found else None
 
 
-def added_code(cell: NotebookNode, name: str) -> str:
+def added_code(source: str, name: str) -> str:
     """Return any code that an instructor has put into the cell beside the spec's test."""
     ours = {f"check({name})", _IMPORT}
-    lines = [line for line in _CALL.sub("", cell.source).splitlines() if line.strip() not in ours]
+    lines = [line for line in _CALL.sub("", source).splitlines() if line.strip() not in ours]
     return "\n".join(lines) if any(line.strip()[:1] not in "#" for line in lines) else ""

@@ -32,6 +32,11 @@ PATTERNS = {
         r"(?:(?P<attachment>[1-9]\d{0,30})_(?P<file>.+)|(?:text|link)\.html)"
     ),
 }
+_OWN_NAME = {
+    "canvas": r"[^\sA-Z.]*?(?:LATE_)?(?:anon_[A-Za-z0-9]+|\d+)_\d+_(?P<own>.+)",
+    "moodle": r".*_assignsubmission_file_(?P<own>.+)",
+    "blackboard": r".+_attempt_\d{4}(?:-\d\d){5}_(?P<own>.+)",
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,13 @@ def matches(name: str) -> dict[str, re.Match[str]]:
     """Return each system that could give a file or folder this name, with the name's parts."""
     found = {system: re.fullmatch(pattern, name, re.DOTALL) for system, pattern in PATTERNS.items()}
     return {system: match for system, match in found.items() if match}
+
+
+def own_name(system: str, path: str) -> str:
+    """Return the name that the student gave a file, without what the LMS put in front of it."""
+    name = path.rpartition("/")[2]
+    match = re.fullmatch(_OWN_NAME[system], name) if system in _OWN_NAME else None
+    return match["own"] if match else name
 
 
 def _grouped(items: Iterable[Item], *fields: str) -> list[list[Item]]:

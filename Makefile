@@ -1,0 +1,38 @@
+# Paths are relative throughout, so that the checkout may lie in a folder whose name has a space.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: all book demo test lint benchmark pins clean
+
+all: book demo
+	@echo
+	@echo "Read the book:         _build/html/index.html"
+	@echo "See a graded class:    _build/demo/results/03-pca/report.html"
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+book demo: .venv/installed
+	$(BIN)/python -m autograder $@
+
+lint: .venv/installed
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+test: lint
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+
+benchmark: .venv/installed
+	$(BIN)/python -m benchmarks
+
+# Needs uv. One file serves Python 3.11 to 3.13 on every system.
+pins:
+	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make pins" --output-file requirements.txt
+
+clean:
+	rm -rf _build

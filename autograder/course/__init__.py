@@ -1,0 +1,1 @@
+"""A course folder: its layout, its settings and its assignments."""

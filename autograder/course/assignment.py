@@ -1,0 +1,124 @@
+"""An assignment as it stands in the course's `source/` folder, the one place that defines it."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.nbgraderformat import MetadataValidator
+from traitlets.config import Config, PyFileConfigLoader
+
+from autograder.course.folder import Course
+from autograder.errors import UserError
+from autograder.exercises.cells import tested_exercise
+from autograder.files import files_in
+from autograder.notebooks.template import Template
+from autograder.release.student import student_notebook
+
+RESERVED_COLUMNS = {"student", "status", "total", "late_penalty", "final", "name", "notes"}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cell that carries points. `answers` are the keys of the answer cells that it judges."""
+
+    key: str
+    column: str
+    points: float
+    is_code: bool
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One notebook of an assignment. Ours have one; other nbgrader courses may have several."""
+
+    name: str
+    instructor: NotebookNode
+    student: NotebookNode
+    template: Template
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    sheets: tuple[Sheet, ...]
+    files: dict[str, Path]  # all that lies beside the notebooks
+
+    @functools.cached_property
+    def questions(self) -> list[Question]:
+        several = len(self.sheets) > 1
+        return [question for sheet in self.sheets for question in _questions(sheet, several)]
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)
+
+    @property
+    def exercises(self) -> list[str]:
+        cells = [cell for sheet in self.sheets for cell in sheet.instructor.cells]
+        return [name for cell in cells if (name := tested_exercise(cell))]
+
+
+def cell_key(sheet: str, cell: NotebookNode) -> str:
+    """Return what names a cell of nbgrader's within an assignment."""
+    return f"{sheet}/{cell.metadata.nbgrader.grade_id}"
+
+
+def is_answer(cell: NotebookNode) -> bool:
+    return utils.is_solution(cell) or utils.is_task(cell)
+
+
+def has_points(cell: NotebookNode) -> bool:
+    return utils.is_grade(cell) or utils.is_task(cell)
+
+
+def load_assignment(course: Course, name: str) -> Assignment:
+    course.check_assignment(name)
+    config = _nbgrader_config(course)
+    files = files_in(course.source(name))
+    sheets = tuple(_sheet(file, config) for file in sorted(course.source(name).glob("*.ipynb")))
+    beside = {key: file for key, file in files.items() if file.suffix != ".ipynb"}
+    return Assignment(name, sheets, beside)
+
+
+def _nbgrader_config(course: Course) -> Config:
+    if not course.config_file.exists():
+        return Config()
+    try:
+        return PyFileConfigLoader(course.config_file.name, str(course.root)).load_config()
+    except Exception as error:
+        raise UserError(f"{course.config_file} could not be loaded: {error!r}") from error
+
+
+def _sheet(file: Path, config: Config) -> Sheet:
+    try:
+        instructor = nbformat.convert(nbformat.reader.reads(file.read_text("utf-8-sig")), 4)
+        MetadataValidator().upgrade_notebook_metadata(instructor)
+        student = student_notebook(instructor, config)
+    except OSError:
+        raise
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
+        raise UserError(f"{file} is not a valid nbgrader notebook: {cause}") from error
+    return Sheet(file.stem, instructor, student, Template(instructor, student))
+
+
+def _questions(sheet: Sheet, several: bool) -> list[Question]:
+    questions: list[Question] = []
+    above: list[str] = []
+    for cell in filter(lambda cell: is_answer(cell) or has_points(cell), sheet.instructor.cells):
+        key = cell_key(sheet.name, cell)
+        above += [key] if is_answer(cell) else []
+        if has_points(cell):
+            column = tested_exercise(cell) or cell.metadata.nbgrader.grade_id
+            taken = RESERVED_COLUMNS | {question.column for question in questions}
+            points = float(cell.metadata.nbgrader.points)
+            # A second test of one answer follows the first, with no answer cell between them.
+            answers = tuple(above) or (questions[-1].answers if questions else ())
+            named = key if several or column in taken else column
+            questions.append(Question(key, named, points, cell.cell_type == "code", answers))
+            above = []
+    return questions

@@ -1,0 +1,1 @@
+"""From the files that a class handed in to scores in the gradebook."""

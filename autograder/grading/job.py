@@ -1,0 +1,162 @@
+"""All that grading one assignment needs, and the grading of one submission."""
+
+import functools
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+import autograder
+import labkit
+import solutions
+from autograder.course.assignment import (
+    Assignment,
+    Sheet,
+    cell_key,
+    has_points,
+    is_answer,
+    load_assignment,
+)
+from autograder.course.create import exercises_of
+from autograder.course.folder import Course
+from autograder.course.settings import Settings
+from autograder.errors import UserError
+from autograder.exercises.recorder import record
+from autograder.files import digest, digest_of_files, files_in, mirror
+from autograder.gradebook.result import GRADED, Result
+from autograder.grading.choose import choose, is_notebook
+from autograder.grading.execute import Run, cells_to_run, is_test
+from autograder.grading.inert import make_inert
+from autograder.grading.receipts import TIMESTAMP, Submission
+from autograder.notebooks.repair import repair
+from autograder.sandbox.session import Sandbox
+from labkit.checking.recording import Recording
+from labkit.checking.verdict import Verdict
+
+
+@dataclass
+class Job:
+    course: Course
+    assignment: Assignment
+    settings: Settings
+    run_all: bool = False
+    confined: bool = True
+    secrets: list[Path] = field(default_factory=list)  # beside the course folder
+
+    @functools.cached_property
+    def recordings(self) -> dict[str, Recording]:
+        exercises = exercises_of(self.course, self.assignment)
+        return {name: record(exercise, self.course.seed()) for name, exercise in exercises.items()}
+
+    @functools.cached_property
+    def _basis(self) -> str:
+        """A digest of all but the submission that a score depends on, this program included."""
+        packages = [Path(package.__path__[0]) for package in (autograder, labkit, solutions)]
+        code = [file for folder in packages for file in sorted(folder.rglob("*.py"))]
+        folders = (self.course.source(self.assignment.name), self.course.exercises)
+        return digest(
+            [
+                *(file.read_bytes() for file in code),
+                *(digest_of_files(files_in(folder)) for folder in folders),
+                self.course.seed() if self.assignment.exercises else "",
+                repr(self.settings.limits),
+            ]
+        )
+
+    def prepare(self) -> None:
+        """Do once what all workers need, so that a faulty spec stops a run before it starts."""
+        _ = self.recordings, self._basis
+
+    def fingerprint(self, submission: Submission) -> str:
+        return digest([self._basis, submission.digest, submission.receipt.problem or ""])
+
+    def sandbox(self) -> Sandbox:
+        secrets = [self.course.root, *self.secrets]
+        return Sandbox(self.settings.limits, secrets=secrets, confined=self.confined)
+
+    @functools.cached_property
+    def _all_assignments(self) -> list[Assignment]:
+        found = []
+        for name in self.course.assignments():
+            try:
+                found.append(load_assignment(self.course, name))
+            except UserError:
+                continue  # A draft of next week's must not stop this week's class.
+        return found
+
+    def grade(
+        self, submission: Submission, sandbox: Sandbox
+    ) -> tuple[Result, dict[str, NotebookNode]]:
+        """Return the result, and the notebooks as a marker is to see them."""
+        receipt = submission.receipt
+        result = Result(receipt.student.id, self.fingerprint(submission), ran_all=self.run_all)
+        readers = {name: file.read_bytes for name, file in submission.files.items()}
+        choice = choose(readers, self.assignment, lambda: self._all_assignments)
+        if choice.status:
+            result.status = f"unreadable: {receipt.problem}" if receipt.problem else choice.status
+            return result, {}
+        problem = [f"Part of the upload was lost: {receipt.problem}."] if receipt.problem else []
+        result.notes = list(dict.fromkeys([*problem, *receipt.notes, *choice.notes]))
+        beside = {name: file for name, file in submission.files.items() if not is_notebook(name)}
+        notebooks = {}
+        for sheet in self.assignment.sheets:
+            if sheet.name in choice.notebooks:
+                repaired = repair(choice.notebooks[sheet.name], sheet.template)
+                notebook = notebooks[sheet.name] = repaired.notebook
+                result.notes += repaired.notes
+                verdicts = self._run(notebook, sandbox, beside | self.assignment.files)
+                _read_scores(sheet, notebook, verdicts, result)
+                make_inert(notebook, {cell.source for cell in sheet.student.cells})
+        for question in self.assignment.questions:
+            result.scores.setdefault(question.key, 0.0)
+            judged = [result.texts.get(key, "") for key in question.answers]
+            result.texts.setdefault(question.key, digest(judged))
+        return result, notebooks
+
+    def _run(
+        self, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]
+    ) -> dict[str, Verdict]:
+        everything = cells_to_run(notebook, run_all=True)
+        needed = cells_to_run(notebook, self.run_all)
+        for cells in (needed, everything):
+            with sandbox.session(files=files) as session:
+                run = Run(notebook, session, self.recordings)
+                for cell in cells:
+                    run.run(cell)
+            # An answer may lean on a name from a display cell above it, as "Run all" allows.
+            if not run.missed_a_name or cells == everything[: len(cells)]:
+                break
+        return run.verdicts
+
+    def store(self, submission: Submission, sandbox: Sandbox) -> Result:
+        """Grade a submission, and write its folder in `autograded/`."""
+        result, notebooks = self.grade(submission, sandbox)
+        files = {f"{name}.ipynb": json.dumps(nb).encode() for name, nb in notebooks.items()}
+        stamp = self.course.submitted(self.assignment.name, result.student) / TIMESTAMP
+        if result.status == GRADED and stamp.exists():
+            files[TIMESTAMP] = stamp.read_bytes()
+        mirror(self.course.autograded(self.assignment.name, result.student), files)
+        return result
+
+
+def _read_scores(
+    sheet: Sheet, notebook: NotebookNode, verdicts: dict[str, Verdict], result: Result
+) -> None:
+    for cell in filter(lambda cell: is_answer(cell) or has_points(cell), notebook.cells):
+        key, label = cell_key(sheet.name, cell), cell.metadata.nbgrader
+        stub = sheet.template.by_grade_id[label.grade_id].released
+        untouched = label.get("solution") and cell.source.split() == stub.split()
+        if label.get("solution"):
+            result.answers[key] = "" if untouched else cell.source
+            result.texts[key] = digest(result.answers[key].split())
+        elif label.get("task"):
+            # A task may be answered anywhere, so its mark belongs to all that the student wrote.
+            given = {slot.cell.source for slot in sheet.template.slots}
+            result.texts[key] = digest(c.source for c in notebook.cells if c.source not in given)
+        if is_test(cell):
+            # A test cell with no code is never run, and nbgrader passes it.
+            verdict = verdicts.get(label.grade_id, Verdict(label.grade_id, "passed", 1.0))
+            result.verdicts[key], result.scores[key] = verdict, verdict.points(float(label.points))
+        elif has_points(cell):
+            result.scores[key] = 0.0 if untouched else None

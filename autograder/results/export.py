@@ -1,0 +1,77 @@
+"""`lowrank export`: the LMS's roster with grades in it, the feedback zip and the term's table."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.course.assignment import load_assignment
+from autograder.course.folder import Course
+from autograder.course.settings import read_settings
+from autograder.errors import UserError
+from autograder.files import write_whole
+from autograder.gradebook.connection import open_gradebook
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.structure import record_structure
+from autograder.grading.job import Job
+from autograder.grading.run import submissions_of
+from autograder.lms.feedback_zip import write_feedback_zip
+from autograder.lms.model import Filled, Grade
+from autograder.lms.roster import fill_roster
+from autograder.results.publish import publish
+from autograder.results.standing import OUT_OF_DATE, Standing, Standings, class_standings
+from autograder.results.tables import number, term_csv
+
+
+@dataclass
+class Exported:
+    standings: Standings
+    filled: Filled
+    grades_file: Path
+    feedback_zip: Path | None
+
+
+def export(job: Job, system: str, roster: Path, column: str | None = None) -> Exported:
+    course, name = job.course, job.assignment.name
+    with course.locked():
+        standings = _current_standings(job)
+        if not standings.students or any(s.status == OUT_OF_DATE for s in standings.students):
+            raise UserError(
+                f"Some work for {name} is not graded, or its tests have changed since. "
+                f"Run `lowrank grade {name}` first."
+            )
+        publish(job, standings)
+        grades = [Grade(s.student, s.final, _comment(s)) for s in standings.students]
+        filled = fill_roster(system, roster, name, job.assignment.points, grades, column)
+        grades_file = course.results(name) / f"{system}-grades.csv"
+        write_whole(grades_file, filled.content)
+        pages = [(s.student, course.feedback(name, s.student.id)) for s in standings.students]
+        feedback_zip = course.results(name) / f"{system}-feedback.zip"
+        has_zip = write_feedback_zip(system, feedback_zip, pages)
+    return Exported(standings, filled, grades_file, feedback_zip if has_zip else None)
+
+
+def export_term(course: Course) -> Path:
+    settings = read_settings(course)
+    with course.locked():
+        term = {
+            name: _current_standings(Job(course, load_assignment(course, name), settings)).students
+            for name in course.assignments()
+            if course.students(name)
+        }
+        if not term:
+            raise UserError("Nothing has been handed in yet. Run `lowrank grade` first.")
+        write_whole(table := course.root / "results" / "term.csv", term_csv(term))
+    return table
+
+
+def _current_standings(job: Job) -> Standings:
+    with open_gradebook(job.course) as gradebook:
+        record_structure(gradebook, job.assignment)
+        return class_standings(job, submissions_of(job), Ledger(gradebook, job.assignment.name))
+
+
+def _comment(standing: Standing) -> str:
+    comments = list(dict.fromkeys(text for item in standing.items for text in item.comments))
+    if standing.penalty:
+        late = f"{number(standing.total)} before a penalty of {number(standing.penalty)}"
+        comments.append(f"{late} ({standing.lateness.told}).")
+    return " ".join(comments)

@@ -1,0 +1,118 @@
+"""`report.html`: how the class did, what to teach again, and who needs attention."""
+
+import re
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from autograder.course.assignment import Assignment, cell_key, is_answer
+from autograder.gradebook.result import GRADED
+from autograder.grading.execute import STOPPED
+from autograder.results.pages import render
+from autograder.results.standing import Item, Standing, Standings
+from labkit.checking.judging import BORROWED
+from labkit.checking.verdict import NOT_ATTEMPTED
+
+BINS = 10
+STRUGGLING_BELOW = 0.4
+
+
+@dataclass
+class QuestionRow:
+    name: str
+    points: float
+    mean: float | None
+    pass_rate: float | None
+    not_attempted: int
+    unmarked: int
+
+
+@dataclass
+class MistakeRow:
+    exercise: str
+    name: str
+    section: str
+    students: list[str]
+
+
+def report_html(assignment: Assignment, standings: Standings, absent: list[str]) -> str:
+    graded = [standing for standing in standings.students if standing.status == GRADED]
+    totals = [standing.total or 0 for standing in graded]
+    by_question = zip(*(standing.items for standing in graded), strict=True)
+    attention = [(s, reasons) for s in standings.students if (reasons := _concerns(s))]
+    return render(
+        "report.html",
+        assignment=assignment,
+        standings=standings,
+        graded=graded,
+        unmarked=[standing for standing in graded if standing.unmarked],
+        median=statistics.median(totals) if totals else None,
+        histogram=_histogram(totals, assignment.points),
+        questions=[_question_row(items) for items in by_question],
+        mistakes=_mistakes(graded),
+        attention=sorted(attention, key=lambda entry: entry[0].status == GRADED),
+        absent=absent,
+        guides=_marking_guides(assignment),
+    )
+
+
+def _histogram(totals: list[float], out_of: float) -> list[tuple[str, int]]:
+    counts = Counter(min(BINS - 1, max(0, int(BINS * total / (out_of or 1)))) for total in totals)
+    return [(f"{100 * index // BINS}", counts[index]) for index in range(BINS)]
+
+
+def _question_row(items: tuple[Item, ...]) -> QuestionRow:
+    question = items[0].question
+    scores = [item.score for item in items if item.score is not None]
+    return QuestionRow(
+        name=question.column,
+        points=question.points,
+        mean=round(statistics.fmean(scores), 2) if scores else None,
+        pass_rate=statistics.fmean(s >= question.points for s in scores) if scores else None,
+        not_attempted=sum(map(_not_attempted, items)),
+        unmarked=len(items) - len(scores),
+    )
+
+
+def _not_attempted(item: Item) -> bool:
+    return (
+        item.verdict.status == NOT_ATTEMPTED
+        if item.verdict
+        else item.score == 0 == len(item.answer)
+    )
+
+
+def _mistakes(graded: list[Standing]) -> list[MistakeRow]:
+    students = defaultdict(list)
+    for standing in graded:
+        for verdict in (item.verdict for item in standing.items):
+            if verdict and verdict.mistake:
+                students[verdict.name, verdict.mistake, verdict.section].append(standing.student.id)
+    rows = [MistakeRow(*mistake, made_by) for mistake, made_by in students.items()]
+    return sorted(rows, key=lambda row: -len(row.students))
+
+
+def _concerns(standing: Standing) -> list[str]:
+    if standing.status != GRADED:
+        return [f"Not scored, {standing.status}."]
+    concerns = list(standing.notes)
+    if standing.lateness.share is None:
+        concerns.append("Late by an unknown time: give `due` and `handed_in` in course.toml.")
+    for item in standing.items:
+        if item.verdict and item.verdict.mistake in (STOPPED, BORROWED):
+            concerns.append(f"`{item.question.column}`: {item.verdict.mistake}.")
+    scored = sum(item.question.points for item in standing.items if item.score is not None)
+    if (standing.total or 0) < STRUGGLING_BELOW * scored:
+        concerns.append(f"Under {STRUGGLING_BELOW:.0%} of the points scored so far.")
+    return concerns
+
+
+def _marking_guides(assignment: Assignment) -> dict[str, str]:
+    columns = {question.key: question.column for question in assignment.questions}
+    return {
+        columns[key]: re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", "", cell.source)
+        for sheet in assignment.sheets
+        for cell in sheet.instructor.cells
+        if cell.cell_type == "markdown" and is_answer(cell)
+        if (key := cell_key(sheet.name, cell)) in columns
+    }

@@ -1,0 +1,121 @@
+"""Where each student stands: automatic scores, marks and the late penalty, put together."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from autograder.course.assignment import Question
+from autograder.gradebook.ledger import Ledger, Mark
+from autograder.gradebook.result import GRADED, Result
+from autograder.grading.job import Job
+from autograder.grading.receipts import Submission
+from autograder.lms.model import Student
+from autograder.results.lateness import Deadlines, Lateness
+from labkit.checking.verdict import Verdict
+
+OUT_OF_DATE = "not graded yet: run lowrank grade"
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question of one student. `score` is None until it is marked."""
+
+    question: Question
+    score: float | None
+    by_marker: bool
+    verdict: Verdict | None
+    answer: str
+    comments: list[str]
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: Student
+    status: str
+    out_of: float
+    lateness: Lateness
+    items: list[Item] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def total(self) -> float | None:
+        """The points so far, before any penalty."""
+        scores = [item.score or 0 for item in self.items]
+        return round(sum(scores), 4) if self.status == GRADED else None
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [item.question.column for item in self.items if item.score is None]
+
+    @property
+    def penalty(self) -> float | None:
+        if self.total is None or self.lateness.share is None:
+            return None
+        return round(min(max(self.total, 0), self.lateness.share * self.out_of), 4)
+
+    @property
+    def final(self) -> float | None:
+        """The grade to send to the LMS, once nothing is outstanding."""
+        if self.total is None or self.penalty is None or self.unmarked:
+            return None
+        return round(self.total - self.penalty, 4)
+
+    @property
+    def outstanding(self) -> str:
+        """Why there is no final grade."""
+        if self.status != GRADED:
+            return self.status
+        if self.unmarked:
+            return "unmarked"
+        return self.lateness.told if self.penalty is None else ""
+
+
+@dataclass(frozen=True)
+class Standings:
+    """A class. `unmatched` are the names in the settings that belong to no submission."""
+
+    students: list[Standing]
+    unmatched: list[str]
+
+
+def class_standings(job: Job, submissions: Mapping[str, Submission], ledger: Ledger) -> Standings:
+    results, marks = ledger.results(), ledger.marks()
+    students = [submission.student for submission in submissions.values()]
+    deadlines = Deadlines(job.settings, job.assignment.name, students)
+    standings = [
+        _standing(job, submission, results.get(name), marks[name], deadlines.lateness(submission))
+        for name, submission in submissions.items()
+    ]
+    return Standings(standings, deadlines.unmatched)
+
+
+def _standing(
+    job: Job, submission: Submission, result: Result | None, marks: dict[str, Mark], late: Lateness
+) -> Standing:
+    student, out_of = submission.student, job.assignment.points
+    if result is None or result.fingerprint != job.fingerprint(submission):
+        return Standing(student, OUT_OF_DATE, out_of, late)
+    if result.status != GRADED:
+        return Standing(student, result.status, out_of, late)
+    items = [_item(question, result, marks) for question in job.assignment.questions]
+    notes = list(result.notes)
+    for item in items:
+        mark, key = marks[item.question.key], item.question.key
+        if (mark.manual_score or 0) > item.question.points:
+            notes.append(f"The mark for {item.question.column} is above its points.")
+        if mark.manual_score is None and any(p.startswith(f"grade/{key}/") for p in result.shelf):
+            notes.append(f"The answer to {item.question.column} changed after it was marked.")
+    return Standing(student, GRADED, out_of, late, items, notes)
+
+
+def _item(question: Question, result: Result, marks: dict[str, Mark]) -> Item:
+    mark = marks[question.key]
+    by_marker = mark.manual_score is not None
+    score = mark.manual_score if by_marker else result.scores[question.key]
+    return Item(
+        question,
+        score=None if score is None else round(score + (mark.extra_credit or 0), 4),
+        by_marker=by_marker,
+        verdict=result.verdicts.get(question.key),
+        answer="\n\n".join(filter(None, map(result.answers.get, question.answers))),
+        comments=[text for key in question.answers if (text := marks[key].manual_comment)],
+    )
