@@ -11,6 +11,7 @@ from typing import Any
 from labkit.checking import wire
 
 HEADER = struct.Struct("<8sQ")
+OUT_OF_MEMORY = {"out of memory": True}
 _CHUNK = 2**16
 
 

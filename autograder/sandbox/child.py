@@ -8,16 +8,19 @@ from typing import Any
 
 from autograder.errors import UserError
 from autograder.sandbox import scratch
-from autograder.sandbox.channel import Exchange, TooLong
+from autograder.sandbox.channel import OUT_OF_MEMORY, Exchange, TooLong
 from autograder.sandbox.interpreter import START_SECONDS
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.limits import MB, Limits, Stopped
-from autograder.sandbox.watch import Allowance, Watch
+from autograder.sandbox.watch import Allowance, Watch, too_much_memory
 from labkit.checking.wire import WireError
 
-JUNK = "Your code wrote to the grader's own connection, and was stopped."
+JUNK = (
+    "The grader could not read what came back from your code. Either it is far too large, "
+    "or your code wrote to the grader's own connection."
+)
 _LOOK_EVERY = 0.05
-# Passing a limit takes at least this long. A look straight after blames the right cell.
+# A reply that took this long is followed by a look, so that the right cell is blamed.
 _LOOK_AFTER = 0.02
 _GRACE_SECONDS = 1
 # A longer gap means that the grader itself was suspended or starved.
@@ -45,12 +48,17 @@ class Child:
         self._connection.settimeout(_LOOK_EVERY)
         self._unwatched = 0.0
 
-    def ask(self, request: dict[str, Any], allowances: list[Allowance]) -> dict[str, Any]:
+    def ask(
+        self, request: dict[str, Any], allowances: list[Allowance], look_after: float = _LOOK_AFTER
+    ) -> dict[str, Any]:
         """Return the child's reply. It outlives a failure only if an interrupt worked."""
         exchange = Exchange(self._connection, request, self._limits.result_mb * MB)
         try:
-            if self._wait(exchange, allowances):
-                return exchange.reply()
+            if self._wait(exchange, allowances, look_after):
+                reply = exchange.reply()
+                if reply.keys() == OUT_OF_MEMORY.keys():
+                    raise too_much_memory(self._limits)
+                return reply
             grace = Allowance(_GRACE_SECONDS, self._limits.wall_factor)
             if not (self._launcher.interrupt() and self._recovers(exchange, grace)):
                 self.end()
@@ -92,11 +100,11 @@ class Child:
 
     def _recovers(self, exchange: Exchange, grace: Allowance) -> bool:
         try:
-            return self._wait(exchange, [grace])
+            return self._wait(exchange, [grace], look_after=0)
         except ConnectionError:
             return False
 
-    def _wait(self, exchange: Exchange, allowances: list[Allowance]) -> bool:
+    def _wait(self, exchange: Exchange, allowances: list[Allowance], look_after: float) -> bool:
         """Return whether the reply came in time."""
         started = before = time.monotonic()
         while True:
@@ -104,7 +112,7 @@ class Child:
             now = time.monotonic()
             self._unwatched += min(now - before, _LONGEST_GAP)
             before = now
-            if self._unwatched >= _LOOK_EVERY or (done and now - started >= _LOOK_AFTER):
+            if self._unwatched >= _LOOK_EVERY or (done and now - started >= look_after):
                 self._look(allowances)
                 if not done and self._launcher.has_ended():
                     raise ConnectionError("the child has gone")

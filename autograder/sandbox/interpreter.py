@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import platformdirs
 
 from autograder.errors import UserError
-from autograder.sandbox import scratch
+from autograder.sandbox.scratch import FOLDER_VARIABLES
 
 START_SECONDS = 300
 PROJECT = Path(__file__).resolve().parents[2]
@@ -21,7 +21,6 @@ PROJECT = Path(__file__).resolve().parents[2]
 # These tune the processor's kernels, or are needed for Python to start at all.
 _PASSED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC")
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_IN_SCRATCH = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR")
 _FIXED = {
     "NBGRADER_EXECUTION": "autograde",
     "PYTHONHASHSEED": "0",
@@ -73,7 +72,7 @@ def _environment(root: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _PASSED if name in os.environ},
         **dict.fromkeys(_ONE_THREAD, "1"),
-        **dict.fromkeys(_IN_SCRATCH, str(scratch.home_in(root))),
+        **dict.fromkeys(FOLDER_VARIABLES, str(root)),  # until the scratch folder takes over
         **_FIXED,
         "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
         "PYTHONPATH": os.pathsep.join(_extra_libraries()),
@@ -86,4 +85,4 @@ def _extra_libraries() -> list[str]:
     """Return where packages are installed, such as by `pip --user`, that a new Python misses."""
     found = [entry for entry in sys.path if entry and any(Path(entry).glob("*.dist-info"))]
     usual = {os.path.realpath(p) for p in [*site.getsitepackages(), sysconfig.get_path("stdlib")]}
-    return [path for path in map(os.path.realpath, [*found, PROJECT]) if path not in usual]
+    return [path for path in map(os.path.realpath, [*found, str(PROJECT)]) if path not in usual]

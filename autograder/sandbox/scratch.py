@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 
+FOLDER_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR")
 _MIN_FREE_BYTES = 16 * 2**20
 
 

@@ -112,11 +112,17 @@ class Session:
     def _ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         allowance = self._shared or self._allow(seconds)
         while not (allowance.spent or self._notebook.spent):
-            if self._child.alive:
-                with contextlib.suppress(OutOfTime):
-                    return self._child.ask(request, [allowance, self._notebook])
-            else:
+            if not self._child.alive:
                 self._restore()
+                continue
+            try:
+                return self._child.ask(request, [allowance, self._notebook])
+            except OutOfTime:
+                break
+            except Stopped:
+                # A quick cell can pass a limit unseen. If the replay finds one, it takes the blame.
+                if self._restore():
+                    raise
         if self._notebook.spent:
             total = self._notebook.seconds
             raise Stopped(f"Your notebook has used up the {total:g} seconds that it has in all.")
@@ -125,15 +131,16 @@ class Session:
             "Look for a loop that never ends."
         )
 
-    def _restore(self) -> None:
-        """Replay the completed cells in a new child. One that now fails is dropped, for a retry."""
+    def _restore(self) -> bool:
+        """Replay the completed cells in a new child. If one fails, drop it and return False."""
         self._child = self._start()
         for position, source in enumerate(self._completed):
             # Twice the time, so that a cell which only just finished is not lost to noise.
             allowances = [self._allow(2 * self._limits.cell_seconds), self._notebook]
             try:
-                self._child.ask({"source": source, "room": 0}, allowances)
+                self._child.ask({"source": source, "room": 0}, allowances, look_after=0)
             except (Stopped, OutOfTime):
                 del self._completed[position]
                 self._child.end()
-                return
+                return False
+        return True

@@ -49,9 +49,9 @@ class Watch:
                 active |= process.status() in _ACTIVE
                 processes.append(process)
         _require(threads, limits.threads, "started more than {:g} threads")
-        if resident > limits.memory_mb * MB:
-            memory = sum(map(_own_memory, processes))
-            _require(memory / MB, limits.memory_mb, "used more than {:g} MB of memory")
+        allowed = limits.memory_mb * MB
+        if resident > allowed and sum(map(_own_memory, processes)) > allowed:
+            raise too_much_memory(limits)
         self._check_disk(pids)
         computed, self._cpu = max(cpu - self._cpu, 0), cpu
         # Code that sleeps is charged by the clock. Code that waits its turn for a core is not.
@@ -69,6 +69,10 @@ class Watch:
         _require(written, limits.disk_mb, "wrote more than {:g} MB of files")
 
 
+def too_much_memory(limits: Limits) -> Stopped:
+    return Stopped(f"Your code used more than {limits.memory_mb:g} MB of memory, and was stopped.")
+
+
 def _require(amount: float, limit: float, deed: str) -> None:
     if amount > limit:
         raise Stopped(f"Your code {deed.format(limit)}, and was stopped.")
@@ -76,7 +80,7 @@ def _require(amount: float, limit: float, deed: str) -> None:
 
 def _own_memory(process: psutil.Process) -> int:
     """Return a process's share of memory. Resident sizes count shared pages once for each."""
-    with contextlib.suppress(psutil.NoSuchProcess):
+    with contextlib.suppress(psutil.Error):
         try:
             memory = process.memory_full_info()
         except psutil.AccessDenied:

@@ -21,7 +21,8 @@ from autograder.sandbox.inside import privileges, readable, syscalls
 _READ = int(AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.EXECUTE)
 _WRITE = ~int(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK | AccessFs.IOCTL_DEV)
 _ON_A_FILE = int(AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.EXECUTE | AccessFs.TRUNCATE)
-_PROC = "cpuinfo meminfo stat self/maps self/stat self/statm self/status"
+_OF_THE_MACHINE = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
+_OF_THE_CHILD = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 
 Rule = tuple[str | Path, int]
 
@@ -45,7 +46,7 @@ class Confinement:
         paths = readable.readable_paths(self._secrets, self._private)
         self._libraries = self._ruleset(
             [
-                *((path, _READ) for path in [*paths, "/proc"]),
+                *((path, _READ) for path in [*paths, Path("/proc")]),
                 *((path, int(AccessFs.READ_DIR)) for path in readable.importable_folders(paths)),
                 (os.devnull, _WRITE),
                 (self._root, _WRITE),
@@ -54,7 +55,7 @@ class Confinement:
         tops = {os.path.join(*path.parts[:2]) for path in paths} - {"/proc"}
         self._own_rules: list[Rule] = [
             *((top, _READ) for top in tops),
-            *((f"/proc/{name}", _READ) for name in _PROC.split()),
+            *((path, _READ) for path in _OF_THE_MACHINE + _OF_THE_CHILD),
             (os.devnull, _WRITE),
             (str(scratch.home_in(self._root)), _WRITE),
         ]
@@ -64,6 +65,9 @@ class Confinement:
 
     def enter(self) -> None:
         """In the child, before any student's code. There is no way back."""
+        # Left open, as a rule lapses once the kernel drops a /proc entry from its cache.
+        for path in _OF_THE_MACHINE + _OF_THE_CHILD:
+            os.open(path, os.O_PATH)
         for ruleset in (self._libraries, self._ruleset(self._own_rules)):
             landlock.restrict_self(ruleset, None)
             os.close(ruleset)

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from autograder.sandbox import scratch
-from autograder.sandbox.inside.serving import hide_packages, serve
+from autograder.sandbox.inside.serving import prepare_for_students, serve
 from autograder.sandbox.inside.shell import Shell
 
 
@@ -20,10 +20,15 @@ def main() -> None:
     root = Path(settings["root"])
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     grader = psutil.Process(settings["grader"])
-    threading.Thread(target=_follow, args=(grader, root), daemon=True).start()
+    follower = threading.Thread(target=_follow, args=(grader, root), daemon=True)
+    follower.start()
     shell = Shell.create()
-    hide_packages()
-    serve(shell, reader, writer, root, confine=lambda: None)
+    prepare_for_students(root)
+    try:
+        serve(shell, reader, writer, root, confine=lambda: None)
+    finally:
+        follower.join(timeout=2)  # if the grader has died, it has tidying to do
+        os._exit(1)
 
 
 def _follow(grader: psutil.Process, root: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from autograder.sandbox import scratch
 from autograder.sandbox.inside import privileges
-from autograder.sandbox.inside.serving import serve
+from autograder.sandbox.inside.serving import prepare_for_students, serve
 from autograder.sandbox.inside.warming import warm_shell
 from autograder.sandbox.limits import Limits
 
@@ -34,6 +34,7 @@ class Parent:
             self._confinement = Confinement(settings)
         self._shell = warm_shell()
         self._resource_limits = privileges.resource_limits(Limits(**settings["limits"]))
+        prepare_for_students(self._root)
         os.environ["MPLCONFIGDIR"] = str(scratch.home_in(self._root))
         privileges.adopt_orphans()
         if self._confinement:

@@ -1,5 +1,6 @@
 """Resource limits and capabilities on Linux."""
 
+import contextlib
 import ctypes
 import os
 import resource
@@ -11,7 +12,7 @@ from autograder.sandbox.limits import MB, Limits
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _CAPABILITY_VERSION_3 = 0x20080522
-_OPEN_FILES = 256
+_OPEN_FILES = 1024
 # RLIMIT_NPROC counts all the user's threads, so it leaves room for those that start later.
 _SPARE_THREADS = 4096
 
@@ -27,6 +28,7 @@ def resource_limits(limits: Limits) -> dict[int, int]:
         resource.RLIMIT_FSIZE: (limits.disk_mb + 1) * MB,
         resource.RLIMIT_NPROC: threads + limits.threads + _SPARE_THREADS,
         resource.RLIMIT_NOFILE: _OPEN_FILES,
+        resource.RLIMIT_CPU: 2 * limits.notebook_seconds + 10,
         resource.RLIMIT_CORE: 0,
     }
     return {kind: _within_hard_limit(kind, int(value)) for kind, value in wanted.items()}
@@ -36,6 +38,9 @@ def restrict(limits: dict[int, int]) -> None:
     for kind, value in limits.items():
         resource.setrlimit(kind, (value, value))
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    # If the machine runs out of memory, the kernel is to kill this process and not the grader.
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as score:
+        score.write(b"1000")
 
 
 def adopt_orphans() -> None:

@@ -11,8 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autograder.sandbox.inside.serving import HIDDEN
-
-PROJECT = Path(__file__).resolve().parents[3]
+from autograder.sandbox.interpreter import PROJECT
 
 # Not the whole of /usr, which has source trees and nbgrader's exchange folder in it.
 _IN_A_PREFIX = (

@@ -4,19 +4,21 @@ import os
 import random
 import signal
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from autograder.sandbox import scratch
-from autograder.sandbox.channel import HEADER, frame
+from autograder.sandbox.channel import HEADER, OUT_OF_MEMORY, frame
 from autograder.sandbox.inside.shell import Shell
 from labkit.checking import wire
 from labkit.checking.calling import call
 
 HIDDEN = ("solutions", "autograder")
+_HEADROOM = 33 * 2**20  # more than malloc ever takes from its heap
 
 
 class _NotInstalled:
@@ -28,7 +30,11 @@ class _NotInstalled:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def hide_packages() -> None:
+def prepare_for_students(root: Path) -> None:
+    """Once the libraries are loaded, hide our packages and point at the scratch folder."""
+    home = str(scratch.home_in(root))
+    os.environ.update(dict.fromkeys(scratch.FOLDER_VARIABLES, home))
+    tempfile.tempdir = home
     for name in [name for name in sys.modules if name.partition(".")[0] in HIDDEN]:
         del sys.modules[name]
     sys.meta_path.insert(0, _NotInstalled)
@@ -37,21 +43,18 @@ def hide_packages() -> None:
 
 def serve(
     shell: Shell, reader: BinaryIO, writer: BinaryIO, root: Path, confine: Callable[[], None]
-) -> NoReturn:
+) -> None:
     """Answer the greeting once confined, and only then any cell or call."""
     pid = os.getpid()
-    try:
-        greeting = _settle_in(root, confine)
-        tag, _ = _receive(reader)
-        _send(writer, frame(tag, greeting))
-        while not greeting:
-            tag, request = _receive(reader)
-            reply = answer(shell, tag, request)
-            if os.getpid() != pid:  # the student's code forked, and the copy came back here
-                break
-            _send(writer, reply)
-    finally:
-        os._exit(0)
+    greeting = _settle_in(root, confine)
+    tag, _ = _receive(reader)
+    _send(writer, frame(tag, greeting))
+    while not greeting:
+        tag, request = _receive(reader)
+        reply = answer(shell, tag, request)
+        if os.getpid() != pid:  # the student's code forked, and the copy came back here
+            os._exit(0)
+        _send(writer, reply if _has_memory_left() else frame(tag, OUT_OF_MEMORY))
 
 
 def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
@@ -72,6 +75,15 @@ def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
             return frame(tag, {"error": name, "message": message})
         output = {"output_type": "error", "ename": name, "evalue": message, "traceback": [name]}
         return frame(tag, {"outputs": [output]})
+
+
+def _has_memory_left() -> bool:
+    """Tell whether the next cell can run, or would fail for the memory that this one holds."""
+    try:
+        np.empty(_HEADROOM, np.uint8)
+    except MemoryError:
+        return False
+    return True
 
 
 def _ignore(*_: object) -> None:

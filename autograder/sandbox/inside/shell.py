@@ -10,7 +10,6 @@ import json
 import subprocess
 import sys
 import traceback
-import warnings
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
@@ -146,10 +145,7 @@ class Shell(InteractiveShell):
 
     def transform_cell(self, raw_cell: str) -> str:
         """Skip the slow search for magics in plain Python. A lone name may be one, as `ls` is."""
-        with (
-            contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError),
-            warnings.catch_warnings(action="ignore"),
-        ):
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             ast.parse(raw_cell)
             if "\n" in raw_cell.strip() or raw_cell.partition("(")[0] in self.user_ns:
                 return raw_cell + "\n"

@@ -5,6 +5,7 @@ A call that is not listed fails as if the kernel lacked it, so libraries fall ba
 
 import errno
 import fcntl
+import mmap
 import os
 import socket
 import termios
@@ -18,7 +19,7 @@ _ALLOWED = """
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir fchdir umask creat mkdir mkdirat rmdir unlink
     unlinkat rename renameat renameat2 link linkat symlink symlinkat
-    brk mmap munmap mremap mprotect madvise msync mincore membarrier
+    brk munmap mremap mprotect madvise msync mincore membarrier
     fork vfork execve exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list rseq
     futex sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max
     sched_get_priority_min getcpu getpriority getrlimit getrusage times sysinfo uname getrandom
@@ -38,7 +39,7 @@ _PRETENDED = """
     fchmod chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr
 """
-_UNSUPPORTED = "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"
+_UNSUPPORTED = "fallocate getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"
 _REFUSED = "socket truncate"
 
 _NEW_NAMESPACES = 0x7E020000
@@ -89,6 +90,8 @@ def _allowed_with_conditions() -> list[tuple]:
         *(("open", Arg(1, MASKED_EQ, *flags)) for flags in harmless_flags),
         *(("openat", Arg(2, MASKED_EQ, *flags)) for flags in harmless_flags),
         ("clone", Arg(0, MASKED_EQ, _NEW_NAMESPACES | _CLONE_PARENT, 0)),
+        # Memory that is both shared and anonymous can be held without being counted.
+        *(("mmap", Arg(3, MASKED_EQ, flag, 0)) for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS)),
         # A datagram pair could send to any named socket.
         ("socketpair", Arg(0, EQ, socket.AF_UNIX), stream),
         # Not F_SETOWN, which aims signals, nor leases.

@@ -2,12 +2,11 @@
 
 import gc
 import importlib
-import importlib.util
 import sys
 
 import numpy as np
 
-from autograder.sandbox.inside.serving import answer, hide_packages
+from autograder.sandbox.inside.serving import answer
 from autograder.sandbox.inside.shell import Shell
 
 # Not scikit-learn: once it is loaded, every call has to be watched for its use.
@@ -18,6 +17,7 @@ _MODULES = (
     "numpy.typing",
     "scipy.linalg",
     "scipy.sparse",
+    "scipy.special",
     "matplotlib.pyplot",
     "labkit.datasets",
     "labkit.plots",
@@ -34,14 +34,12 @@ def warm_shell() -> Shell:
     gc.disable()
     shell = Shell.create()
     for name in _MODULES:
-        if importlib.util.find_spec(name):
-            importlib.import_module(name)
+        importlib.import_module(name)
     for source in _CELLS:
         answer(shell, b"", {"source": source, "room": 10_000})
     for argument in (np.eye(2), None):
         answer(shell, b"", {"name": "f", "arguments": [argument], "repeat": 1})
     shell.reset(new_session=True)
-    hide_packages()
     sys.dont_write_bytecode = True
     # The collector would write to every object, and so make each child copy every page.
     gc.freeze()

@@ -1,0 +1,17 @@
+import pytest
+
+from autograder.sandbox.limits import Limits
+from autograder.sandbox.session import Sandbox
+from tests.sandbox.helpers import GAP
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Sandbox(Limits(), confined=GAP is None) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def session(sandbox):
+    with sandbox.session() as session:
+        yield session
