@@ -4,41 +4,45 @@ from itertools import pairwise
 
 from autograder.notebooks.code import Block, comment_out
 from autograder.notebooks.draft import Draft, Piece
-from autograder.notebooks.template import Kind, Slot
+from autograder.notebooks.template import Kind
 from autograder.notebooks.text import squash
 
 
 def adopt_answers(draft: Draft) -> None:
     """Find the answers that no `def` gave away, where the answer's own cell is blank or gone."""
     taken = draft.by_slot()
-    following = dict(pairwise(draft.pieces))
     for slot in draft.template.of_kind(Kind.ANSWER):
         own = taken.get(slot, [])
-        if not all(piece.is_untouched for piece in own) or (own and not _takes_strays(slot)):
+        if not all(piece.is_untouched for piece in own):
             continue
-        wanted = slot.functions or slot.variables
-        found = [piece for piece in draft.unmatched() if piece.binds & wanted]
-        if own and not slot.functions:
-            below = following.get(own[-1])
-            is_own = below and below.slot is None and not (below.foreign or below.as_released)
-            found = [below] if below and is_own and any(b.key for b in below.blocks) else []
-        for piece in found:
-            piece.slot = slot
+        if slot.functions or not own:
+            for piece in draft.unmatched():
+                piece.slot = slot if piece.binds & (slot.functions or slot.variables) else None
+        elif slot.cell.metadata.nbgrader.grade:
+            _adopt_cell_below(draft, own[-1])
 
 
-def _takes_strays(slot: Slot) -> bool:
-    """Other code counts when it runs. Code that is marked by hand has to be in the cell."""
-    return bool(slot.functions or slot.cell.metadata.nbgrader.grade)
+def _adopt_cell_below(draft: Draft, stub: Piece) -> None:
+    """Other code counts when it runs, but code that is marked by hand has to be in its cell."""
+    below = dict(pairwise(draft.pieces)).get(stub)
+    if below is None or below.slot or below.foreign or below.as_released or not below.key:
+        return
+    if below.is_code or not below.source.startswith(("#", "---")):
+        answer = below if below.is_code else below.rewritten(comment_out(below.source))
+        answer.slot = stub.slot
+        draft.replace({below: [answer]})
 
 
 def remove_stubs(draft: Draft) -> None:
     """Take out each stub that the student's real answer makes needless."""
-    real = [p for p in draft.pieces if p.slot and p.kind is Kind.ANSWER and not p.is_untouched]
-    answered = draft.answered_functions()
-    for piece in real:
+    answered, filled = draft.answered_functions(), set()
+    for piece in draft.pieces:
+        if piece.slot is None or piece.kind is not Kind.ANSWER or piece.is_untouched:
+            continue
         assigned = {name for block in piece.blocks if not block.function for name in block.binds}
-        answered |= assigned & piece.slot.functions  # type: ignore[union-attr]
-    filled = {piece.slot for piece in real if piece.slot and not piece.slot.functions}
+        answered |= assigned & piece.slot.functions
+        if not piece.slot.functions:
+            filled.add(piece.slot)
     changes: dict[Piece, list[Piece]] = {}
     for piece in draft.pieces:
         if piece.slot is None or piece.kind is not Kind.ANSWER:

@@ -20,7 +20,7 @@ _COMMENT_OR_STRING = re.compile(
 _IN_STRING = "\0"  # starts a masked line that continues a string
 _CLAUSE = re.compile(r"(else|elif|except|finally)\b")
 _DEFINITION = re.compile(r"^[ \t]*+(?:(?:async[ \t]++)?def|class)[ \t]++(\w+)", re.M)
-_ALIAS = re.compile(r"^[ \t]*+(\w++)[ \t]*+=[ \t]*+(?:lambda\b|[a-z_][\w.]*+[ \t]*+$)", re.M)
+_LAMBDA = re.compile(r"^[ \t]*+(\w++)[ \t]*+=[ \t]*+lambda\b", re.M)
 _IMPORT = re.compile(r"^[ \t]*+(?:from [\w.]++ ++)?import\b[ \t]*+(\([^()]*+|.*)", re.M)
 _TARGETS = re.compile(r"^[ \t]*+(\(?+\w[\w, \t]*+)\)?+[ \t]*+(?::[^=\n]++)?=(?!=)", re.M)
 _LOOP_TARGETS = re.compile(r"\bfor\b([\w, ()]{1,80}?)\bin\b")
@@ -61,7 +61,7 @@ class Block:
             for item in clause.split(",")
             if (names := _NAME.findall(item))
         ]
-        return frozenset(_DEFINITION.findall(self.masked) + _ALIAS.findall(self.masked) + imported)
+        return frozenset(_DEFINITION.findall(self.masked) + _LAMBDA.findall(self.masked) + imported)
 
     @cached_property
     def binds(self) -> frozenset[str]:

@@ -1,9 +1,10 @@
 """Put the instructor's text back in the cells that are the instructor's, and keep the student's."""
 
-from autograder.notebooks.code import join_blocks, split_blocks
+from autograder.notebooks.code import Block, join_blocks, split_blocks
 from autograder.notebooks.draft import Draft, Piece
+from autograder.notebooks.matching import SIMILAR
 from autograder.notebooks.template import READ_ONLY, Kind, Slot
-from autograder.notebooks.text import added_text
+from autograder.notebooks.text import added_text, share, words_of
 
 
 def restore_read_only(draft: Draft) -> None:
@@ -34,17 +35,18 @@ def describe(slot: Slot) -> str:
 
 
 def _added_code(piece: Piece, slot: Slot) -> list[Piece]:
-    """Return the student's statements, if they set anything that the restored cell does not."""
     given = split_blocks(slot.cell.source)
-    keys = {block.key for block in given}
-    own = [
-        block
-        for block in piece.blocks
-        if block.key not in keys and not (block.binds and block.binds <= slot.binds)
-    ]
-    # An assertion that the student changed must not stop their definitions from running.
-    own = [block for block in own if not block.key.startswith("assert") or block.binds]
-    return [piece.part(join_blocks(own))] if any(block.binds for block in own) else []
+    own = [block for block in piece.blocks if not _is_variant(block, given, slot)]
+    return [piece.part(join_blocks(own))] if any(block.key for block in own) else []
+
+
+def _is_variant(block: Block, given: list[Block], slot: Slot) -> bool:
+    """Is it one of the cell's own statements, perhaps altered? Those must not run twice."""
+    if block.binds:
+        return block.binds <= slot.binds or any(block.key == other.key for other in given)
+    words = words_of(block.masked)
+    is_alike = any(share(words, words_of(other.masked)) >= SIMILAR for other in given)
+    return is_alike or block.key.startswith("assert")
 
 
 def _added_prose(piece: Piece, slot: Slot) -> list[Piece]:

@@ -1,12 +1,12 @@
 """Decide which cell of the template each piece is: by content first, then metadata, then place."""
 
 from autograder.notebooks.draft import Draft, Piece
-from autograder.notebooks.template import READ_ONLY, SOLUTIONS, Kind, Slot
+from autograder.notebooks.template import SOLUTIONS, Kind, Slot
 from autograder.notebooks.text import share
 
 SIMILAR = 0.6  # the share of a released cell's words that an edited one still has
 _DISTINCTIVE_LENGTH = 8  # a shorter text, such as a rule, may be the student's own by chance
-_GIVEN = (Kind.PROSE, Kind.CODE, Kind.SETUP, Kind.DISPLAY, Kind.LOCKED, Kind.TASK, Kind.TEST)
+_GIVEN = (Kind.PROSE, Kind.CODE, Kind.SETUP, Kind.DISPLAY, Kind.LOCKED, Kind.TASK)
 
 
 def match_unchanged(draft: Draft) -> None:
@@ -66,7 +66,7 @@ def match_similar(draft: Draft) -> None:
     taken = draft.by_slot()
     free = [piece for piece in draft.unmatched() if not piece.foreign]
     for slot in draft.template.of_kind(*_GIVEN):
-        if slot in taken or slot.kind is Kind.TEST or (slot.is_code and slot.kind in READ_ONLY):
+        if slot in taken:
             continue
         scores = {p: _similarity(slot, p) for p in free if p.is_code == slot.is_code and not p.slot}
         best = max(scores, key=scores.__getitem__, default=None)
@@ -125,7 +125,7 @@ def _fill_prose(gap: list[Piece], missing: list[Slot], before: Slot | None) -> N
         spare = len(pieces) > 1 or all(slot.kind is not Kind.WRITTEN for slot in slots)
         pairs = [(pieces[-1], slots[-1])] if spare else []
     for piece, slot in pairs:
-        # Where the text has no id, or the student's copy of it went, a heading is the sign.
+        # An answer typed where a heading was deleted is not that heading.
         looks_alike = piece.source.startswith("#") == slot.released.startswith("#")
         if slot.kind is Kind.PROSE and looks_alike:
             piece.slot = slot

@@ -15,6 +15,7 @@ MAX_SEPARATORS = 3_000_000  # commas and opening brackets: they bound the parser
 MAX_NESTING = 100
 MAX_CELLS = 10_000
 MAX_LINES = 100_000
+MAX_WORDS = 2_000_000
 MAX_CODE_CHARACTERS = 5_000_000
 
 _TOO_DEEP = f"its JSON is nested more than {MAX_NESTING} levels deep"
@@ -56,6 +57,8 @@ def read_notebook(content: bytes) -> NotebookNode:
     if not cells:
         raise Unreadable("the notebook has no cells")
     _refuse_over(sum(cell.source.count("\n") + 1 for cell in cells), MAX_LINES, "lines")
+    words = sum(len(cell.source.split(maxsplit=MAX_WORDS)) for cell in cells)
+    _refuse_over(words, MAX_WORDS, "words")
     code = sum(len(cell.source) for cell in cells if cell.cell_type == "code")
     _refuse_over(code, MAX_CODE_CHARACTERS, "characters of code")
     give_ids(cells)

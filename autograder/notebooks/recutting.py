@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from autograder.notebooks.code import Block, join_blocks, split_blocks
+from autograder.notebooks.code import Block, join_blocks
 from autograder.notebooks.draft import Draft, Piece
 from autograder.notebooks.matching import is_anonymous_answer
 from autograder.notebooks.template import Kind, Slot, Template
@@ -133,14 +133,14 @@ def isolate_machine_lines(draft: Draft) -> None:
 
     There the rest of the cell ran; here it would be lost with the failing line.
     """
+    given = {name for slot in draft.template.of_kind(Kind.SETUP) for name in slot.binds}
     changes = {}
     for piece in draft.pieces:
         if not piece.is_code or not re.search(r"colab|mount|upload|pip|conda|%cd", piece.source):
             continue
         if piece.is_untouched or piece.as_released:
             continue
-        given = piece.claim.binds if piece.claim and piece.claim.kind is Kind.SETUP else frozenset()
-        blocks = split_blocks(piece.source)
+        blocks = piece.blocks
         local = [bool(_OTHER_MACHINE.search(b.masked)) and not b.function for b in blocks]
         needed = [n for n, block in enumerate(blocks) if block.binds - given and not local[n]]
         cuts = [n + 1 for n in range(needed[-1] if needed else 0) if local[n]]

@@ -1,13 +1,14 @@
 """What an assignment's notebook should hold, worked out once for the whole class."""
 
 import enum
+import functools
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
+from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator, ValidationError
 
 from autograder.errors import UserError
 from autograder.notebooks.cells import MADE_UP_ID, clean_cell, give_ids
@@ -17,6 +18,7 @@ from autograder.notebooks.values import as_dict, as_list, clean_json
 
 SETUP_TAG = "setup"
 DISPLAY_TAG = "display"
+_validator = functools.cache(MetadataValidator)
 
 
 class Kind(enum.Enum):
@@ -87,9 +89,12 @@ class Template:
         return [slot for slot in self.slots if slot.kind in kinds]
 
     def question(self, slot: Slot) -> Slot | None:
-        """Return the text cell just above an answer."""
-        above = self.slots[slot.index - 1] if slot.index else None
-        return above if above and not above.is_code and above.kind is not Kind.WRITTEN else None
+        """Return the text cell above an answer, with nothing but given code between them."""
+        for index in reversed(range(slot.index)):
+            above = self.slots[index]
+            if above.kind not in (Kind.CODE, Kind.DISPLAY):
+                return None if above.is_code or above.kind is Kind.WRITTEN else above
+        return None
 
     def is_stub(self, block: Block) -> bool:
         """Is this an exercise's function with nothing filled in?"""
@@ -145,13 +150,24 @@ def _slot(index: int, cell: NotebookNode, full: dict[str, str]) -> Slot:
     if kind in (Kind.TEST, Kind.LOCKED):
         cell.source = full.get(grade_id, released)
     if grade_id:
-        MetadataValidator().upgrade_cell_metadata(cell)
-        label = cell.metadata.nbgrader
-        label.update(schema_version=SCHEMA_VERSION, cell_type=cell.cell_type)
-        label.checksum = utils.compute_checksum(cell)
+        _renew_label(cell)
     if cell.cell_type == "code":
         cell.update(outputs=[], execution_count=None)
     return Slot(index, kind, cell, released, grade_id)
+
+
+def _renew_label(cell: NotebookNode) -> None:
+    """Bring the nbgrader metadata to today's schema, with the checksum of the cell as it is now."""
+    validator = _validator()
+    label = validator.upgrade_cell_metadata(cell).metadata.nbgrader
+    label.update(schema_version=SCHEMA_VERSION, cell_type=cell.cell_type)
+    label.pop("checksum", None)
+    try:
+        validator.validate_cell(cell)
+    except ValidationError as error:
+        fault = error.message.partition(":")[0]
+        raise UserError(f"Mend the nbgrader metadata of cell {label.grade_id}: {fault}.") from None
+    label.checksum = utils.compute_checksum(cell)
 
 
 def _kind(cell: NotebookNode) -> Kind:

@@ -98,7 +98,9 @@ def assert_sound(notebook, template=TEMPLATE):
         if cell.metadata and "nbgrader" not in cell.metadata:
             assert any(
                 (cell.metadata, cell.source) == (slot.cell.metadata, slot.cell.source)
-                or (cell.metadata == slot.cell.metadata and cell.metadata.tags == ["display"])
+                or (
+                    cell.metadata == slot.cell.metadata and cell.metadata.get("tags") == ["display"]
+                )
                 for slot in template.slots
             )
 
