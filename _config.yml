@@ -33,7 +33,6 @@ sphinx:
       - sphinx_book_theme
       - sphinxcontrib.bibtex
       - sphinx_proof
-      - sphinx-mathjax-offline
       - autograder.site.extension
     language: en_GB
     bibtex_reference_style: author_year
@@ -41,6 +40,9 @@ sphinx:
     html_copy_source: false
     html_use_index: false
     html_domain_indices: false
+    mathjax_path: mathjax/startup.js
+    mathjax3_config:
+      loader: {load: [input/tex, output/chtml, a11y/assistive-mml]}
     myst_heading_anchors: 0
     nb_merge_streams: true
     nb_code_prompt_show: Show the code

@@ -1,6 +1,7 @@
 """The course's one plotting style, and the plumbing that its figures share.
 
-The colours are Okabe and Ito's, which stay apart under the common kinds of colour blindness.
+The first colours are Okabe and Ito's, with Paul Tol's red, chosen to stay apart under the common
+kinds of colour blindness. Groups also differ in their markers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#CC3311"
 PURPLE, SKY, GREY, BLACK = "#CC79A7", "#56B4E9", "#777777", "#222222"
 COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, BLACK, "#8C510A", "#5E3C99"]
 MARKERS = "os^Dv<>PX*"
@@ -105,9 +106,10 @@ def scatter_groups(ax: Axes, Z: ArrayLike, labels: ArrayLike, **options: Any) ->
     """Scatter the first two columns of `Z`, with a colour, marker and legend entry a label."""
     points, groups = np.asarray(Z), np.asarray(labels)
     for i, label in enumerate(np.unique(groups)):
-        look = {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)], "s": 14}
+        colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
+        look: dict[str, Any] = {"color": colour, "marker": marker, "s": 14, "linewidths": 0}
         x, y = points[groups == label, :2].T
-        ax.scatter(x, y, label=str(label), linewidths=0, **(look | options))
+        ax.scatter(x, y, label=str(label), **(look | options))
 
 
 def segments(ax: Axes, starts: ArrayLike, ends: ArrayLike, **options: Any) -> None:

@@ -12,20 +12,22 @@ from platformdirs import user_cache_path
 
 from autograder.errors import UserError
 from autograder.site import stage
+from autograder.site.pdf import find_chromium, write_pdf
 from autograder.site.publish import publish
 
 
 def build_site(out: Path, pdf: bool = False) -> Path:
-    """Write the site into `out`, and return the path of its first page."""
+    """Write the site into `out`, with low-rank.pdf if asked, and return its first page."""
+    if pdf:
+        find_chromium()  # before the long part
     root = stage.source_root()
     work = work_folder(root)
     with FileLock(work / "lock"):
-        toc = stage.read_toc(root)
-        stage.stage_settings(root, toc, work / "stage")
-        stage.stage_assignments(work / "stage")
-        stage.stage_pages(root, stage.page_names(toc), work / "stage", work / "executed")
+        stage.stage_book(root, work)
         if warnings := run_jupyter_book(work):
             raise UserError("The book has faults to mend:\n" + "\n".join(warnings))
+        if pdf:
+            write_pdf(work / "_build/html", stage.page_names(stage.read_toc(root)))
         publish(work / "_build/html", out)
     return out / "index.html"
 

@@ -22,6 +22,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from autograder.errors import UserError
 from autograder.release.handout import kit_files
 from autograder.site import pages
+from autograder.site.weight import with_palettes
 
 CELL_SECONDS = 600
 LIBRARIES = ["numpy", "scipy", "matplotlib", "scikit-learn"]
@@ -71,7 +72,7 @@ def _save(outputs: list[list[NotebookNode]], saved: Path, stem: str) -> None:
     for stale in saved.parent.glob(f"{stem}.*"):
         stale.unlink()
     partial = saved.with_suffix(".partial")
-    partial.write_text(json.dumps(outputs), "utf-8")
+    partial.write_text(with_palettes(json.dumps(outputs)), "utf-8")
     partial.replace(saved)
 
 

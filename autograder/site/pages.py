@@ -27,7 +27,7 @@ def read_notebook(page: Path) -> NotebookNode:
         raise UserError(f"{page.name}: a cell's options are not valid YAML. {error}") from error
     notebook.metadata = NotebookNode(kernelspec=KERNEL, language_info={"name": "python"})
     for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
+        cell.id, cell.source = f"cell-{number}", cell.source.strip("\n")
     return notebook
 
 

@@ -66,7 +66,9 @@ def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
         raise UserError("\n\n".join(failures))
 
 
-def stage_assignments(stage: Path) -> None:
-    folder = stage / "assignments"
-    folder.mkdir()
-    write_student_files(folder)
+def stage_book(root: Path, work: Path) -> None:
+    """Stage the whole book in `work`/stage."""
+    toc, stage = read_toc(root), work / "stage"
+    stage_settings(root, toc, stage)
+    write_student_files(stage / "assignments")
+    stage_pages(root, page_names(toc), stage, work / "executed")

@@ -1,6 +1,6 @@
 // A picture or a matrix, drawn pixel by pixel. Values are a flat list, row after row.
 
-const RGB = { blue: [0, 114, 178], red: [213, 94, 0], orange: [230, 159, 0], white: [255, 255, 255], black: [0, 0, 0] };
+const RGB = { blue: [0, 114, 178], red: [204, 51, 17], orange: [230, 159, 0], white: [255, 255, 255], black: [0, 0, 0] };
 
 const blend = (from, to, share) => from.map((value, i) => value + (to[i] - value) * share);
 
@@ -22,11 +22,11 @@ class Picture {
    */
   draw(values, { range, signed = false, limit, ink = false, mask = [], title } = {}) {
     const [low, high] = range ?? extent(values, 0);
-    limit ??= Math.max(-low, high);
+    limit ??= Math.max(-low, high) || 1;
     const [start, end] = ink ? [RGB.white, RGB.black] : [RGB.black, RGB.white];
     const shade = signed
       ? (value) => blend(RGB.white, value > 0 ? RGB.blue : RGB.red, Math.min(1, Math.abs(value) / limit))
-      : (value) => blend(start, end, (value - low) / (high - low));
+      : (value) => blend(start, end, (value - low) / (high - low || 1));
     const pixels = new ImageData(this.columns, this.rows);
     values.forEach((value, j) => pixels.data.set([...(mask[j] ? RGB.orange : shade(value)), 255], 4 * j));
     this.canvas.getContext("2d").putImageData(pixels, 0, 0);

@@ -20,14 +20,14 @@ function ticks([low, high]) {
 function extent(values, margin = 0.05) {
   const low = values.reduce((a, b) => Math.min(a, b));
   const high = values.reduce((a, b) => Math.max(a, b));
-  const room = margin * (high - low) || 1;
+  const room = margin * (high - low || 1);
   return [low - room, high + room];
 }
 
 class Plot {
   /** `x` and `y` are [low, high]. With `equal`, a unit is as long on both axes. */
   constructor(figure, label, { x, y, xlabel, ylabel, equal = false, height = 230, xticks, yticks }) {
-    const [left, top, width] = [54, 8, 284];
+    const [left, top, width] = [60, 8, 284];
     if (equal) height = (width * (y[1] - y[0])) / (x[1] - x[0]);
     Object.assign(this, { figure, x, y, left, top, width, height });
     const panel = element(figure.panels, "div", { className: "lr-plot" });

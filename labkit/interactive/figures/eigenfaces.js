@@ -5,7 +5,7 @@ function build(figure, { shape, names, faces, mean, components, codes, errors, k
   const [original, rebuilt, residual, latest] = ["Original", "Rebuilt", "Residual", "Last component"].map(
     (label) => figure.image(label, shape, { width: 138 }),
   );
-  const error = figure.readout("Error a pixel (RMS)");
+  const error = figure.readout("RMS error per pixel");
   const share = figure.readout("Variance explained in the training set");
 
   return () => {

@@ -1,0 +1,79 @@
+"""The zip that each page with code offers: a chapter with its kit, or an assignment's handout."""
+
+import html
+import shutil
+from pathlib import Path
+
+import nbformat
+from docutils import nodes
+from pybtex.database import Entry, parse_file
+from pybtex.richtext import Text
+from pybtex.style.formatting.plain import Style
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from autograder.release.handout import kit_files, zipped
+from autograder.site.pages import code_of
+from autograder.site.plain import plain_notebook
+
+NEEDS = "pip install numpy scipy matplotlib scikit-learn jupyterlab"
+
+
+def offer_download(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Put a link to the page's zip under its title."""
+    source = Path(app.env.doc2path(docname))
+    if source.suffix != ".ipynb":
+        return
+    is_assignment = source.with_suffix(".zip").exists()
+    what = "the handout" if is_assignment else "this page as a notebook"
+    link = (
+        f'<p class="book-download"><a href="{html.escape(source.stem)}.zip" download>'
+        f"Download {what}</a>, with its data. Unzip it, run <code>{NEEDS}</code> once, "
+        "and start <code>jupyter lab</code> in its folder.</p>"
+    )
+    next(doctree.findall(nodes.section)).insert(1, nodes.raw("", link, format="html"))
+
+
+def write_downloads(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
+    entries = parse_file(str(app.srcdir / "references.bib")).entries
+    names = _printed_names(app.env) | {key: _author_year(work) for key, work in entries.items()}
+    works = {e.key: e.text.render_as("text") for e in Style().format_entries(entries.values())}
+    for docname in app.env.found_docs:
+        source, target = Path(app.env.doc2path(docname)), app.outdir / f"{docname}.zip"
+        if source.with_suffix(".zip").exists():
+            shutil.copyfile(source.with_suffix(".zip"), target)
+        elif source.suffix == ".ipynb":
+            notebook = plain_notebook(nbformat.read(source, 4), names, works)
+            files = {name: path.read_bytes() for name, path in kit_files(code_of(notebook)).items()}
+            # Named apart from the assignment, so that unzipping never overwrites a student's work.
+            name = f"{docname}-chapter"
+            files[f"{name}.ipynb"] = nbformat.writes(notebook).encode()
+            target.write_bytes(zipped(files, name))
+
+
+def _printed_names(env: BuildEnvironment) -> dict[str, str]:
+    """Map each label to its words on the site: a title, "Theorem 3.4", "Figure 3.1" or "(3.2)"."""
+    names = {docname: title.astext() for docname, title in env.titles.items()}
+    names |= {label: title for label, (*_, title) in env.domaindata["std"]["labels"].items()}
+    statements = getattr(env, "proof_list", {})
+    for numbered in env.toc_fignumbers.values():
+        for kind, numbers in numbered.items():
+            for label, parts in numbers.items():
+                number = ".".join(map(str, parts))
+                if kind == "displaymath":
+                    names[label.removeprefix("equation-")] = f"({number})"
+                else:
+                    word = statements[label]["realtype"] if label in statements else kind
+                    names[label] = f"{word.title()} {number}"
+    return names
+
+
+def _author_year(work: Entry) -> str:
+    surnames = [
+        Text.from_latex(" ".join(author.last_names)).render_as("text")
+        for author in work.persons["author"]
+    ]
+    many = len(surnames) > 2 or "others" in surnames
+    return f"{f'{surnames[0]} et al.' if many else ' and '.join(surnames)}, {work.fields['year']}"

@@ -1,0 +1,131 @@
+"""Print the built site as one PDF: every page but the assignments, with answers unfolded."""
+
+import io
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bs4 import BeautifulSoup, Tag
+from jinja2 import Environment, FileSystemLoader
+from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import Page, sync_playwright
+from pypdf import PdfReader, PdfWriter
+
+from autograder.errors import UserError
+
+NAME = "low-rank.pdf"
+BROWSERS = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+]
+TEXT_WIDTH = 657  # CSS pixels: A4 less the side margins in print.html
+FOOTER = '<div style="font-size: 9px; width: 100%; text-align: center" class="pageNumber"></div>'
+SCREEN_ONLY = "script, style, .headerlink, .book-download, .toctree-wrapper, details.hide"
+
+
+def find_chromium() -> str:
+    for name in BROWSERS:
+        if path := shutil.which(name):
+            return path
+    raise UserError(
+        "The PDF is printed by Chromium or Google Chrome, and neither is on the PATH. Install one "
+        "(on Debian: apt install chromium), or build without --pdf."
+    )
+
+
+def write_pdf(site: Path, names: list[str]) -> None:
+    """Print the pages `names` of `site`, in that order, into a PDF beside them."""
+    articles = [_article(site, name, names) for name in names]
+    contents = [
+        {"level": int(heading.name[1]), "title": heading.get_text(), "id": heading.parent["id"]}
+        for article in articles
+        for heading in article.select("section > h1, section > h2")
+        if heading.parent
+    ]
+    head = _soup(site / "notation.html").select("head > :is(link, script)")  # a page with formulas
+    sheets = "".join(str(tag) for tag in head if tag.get("rel") == ["stylesheet"])
+    mathjax = "".join(str(tag) for tag in head if "mathjax" in str(tag).lower())
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    whole = templates.get_template("print.html").render(
+        sheets=sheets, mathjax=mathjax, contents=contents, articles=articles
+    )
+    source = site / "_print.html"
+    source.write_text(whole, "utf-8")
+    try:
+        printed = _print(source)
+    finally:
+        source.unlink()
+    writer = PdfWriter()
+    writer.append(printed)
+    writer.add_metadata({"/Title": "Low Rank"})
+    _add_bookmarks(writer, contents, _page_numbers(printed))
+    writer.write(site / NAME)
+
+
+def _soup(path: Path) -> BeautifulSoup:
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+def _article(site: Path, name: str, names: list[str]) -> Tag:
+    """Return a page's text, with its ids and links made to work among the other pages'."""
+    [article] = _soup(site / f"{name}.html").select("article.bd-article")
+    for node in article.select(SCREEN_ONLY):
+        node.extract()
+    for node in article.select("details"):
+        node["open"] = ""
+    for node in article.select("[id]"):
+        node["id"] = f"{name}--{node['id']}"
+    article["id"] = f"{name}--"
+    for link in article.select("a[href]"):
+        url = urlsplit(str(link["href"]))
+        page = url.path.removesuffix(".html") or name
+        if page in names:
+            link["href"] = f"#{page}--{url.fragment}"
+        elif not url.scheme:
+            link.unwrap()
+    return article
+
+
+def _print(source: Path) -> PdfReader:
+    """Print twice: the first time tells on which page each section starts."""
+    chromium = find_chromium()
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium)
+            page = browser.new_page(viewport={"width": TEXT_WIDTH, "height": 1000})
+            page.emulate_media(media="print")
+            page.goto(source.as_uri(), timeout=0)
+            page.evaluate("typeset()")
+            page.evaluate("numberContents", _page_numbers(_sheets(page)))
+            return _sheets(page)
+    except BrowserError as error:
+        raise UserError(f"{chromium} could not print the PDF: {error.message}") from error
+
+
+def _sheets(page: Page) -> PdfReader:
+    printed = page.pdf(
+        prefer_css_page_size=True,
+        print_background=True,
+        display_header_footer=True,
+        header_template="<div></div>",
+        footer_template=FOOTER,
+    )
+    return PdfReader(io.BytesIO(printed))
+
+
+def _page_numbers(pdf: PdfReader) -> dict[str, int]:
+    numbers: dict[object, int] = {
+        page.indirect_reference: number for number, page in enumerate(pdf.pages, 1)
+    }
+    return {name.lstrip("/"): numbers[to.page] for name, to in pdf.named_destinations.items()}
+
+
+def _add_bookmarks(writer: PdfWriter, contents: list[dict], numbers: dict[str, int]) -> None:
+    chapter = None
+    for entry in contents:
+        parent = chapter if entry["level"] > 1 else None
+        bookmark = writer.add_outline_item(entry["title"], numbers[entry["id"]] - 1, parent=parent)
+        chapter = parent or bookmark
