@@ -7,10 +7,18 @@ import numpy as np
 from solutions.arrays import Matrix, Vector
 from solutions.fitters.descent import Factors, descend
 from solutions.fitters.plsa import fit_kl_nmf, geometric_leap, share_counts
-from solutions.fitters.validation import Data, Seed, check_integer, check_positive, sparse_counts
+from solutions.fitters.validation import (
+    Data,
+    Seed,
+    Sparse,
+    check_integer,
+    check_positive,
+    sparse_counts,
+)
 from solutions.topics import normalize_rows
 
 START_TOL = 1e-3
+START_ROUNDS = 15
 LOWEST_LOG = -300  # the product of two weights must not underflow to 0
 
 
@@ -55,10 +63,25 @@ def fit_lda(
         return loss, (alpha + by_document, eta + by_word)
 
     # Sparse priors lock a word into its first topic, so let the topics form without them.
+    # Which start ends lower depends on how far the documents mix their topics: try both.
     Z, W, _ = fit_kl_nmf(X, k, tol=START_TOL, rng=rng)
-    start = alpha + Z, eta + W * Z.sum(axis=0)
-    (gamma, lam_t), losses = descend(step, geometric_leap, start, max_iter, tol)
+    starts = [(Z, W * Z.sum(axis=0)), _one_topic_each(X, Z, eta)]
+    runs = (descend(step, geometric_leap, (alpha + A, eta + B), max_iter, tol) for A, B in starts)
+    (gamma, lam_t), losses = min(runs, key=lambda run: run[1][-1])
     return LDAModel(normalize_rows(gamma), normalize_rows(lam_t.T), gamma, lam_t.T, losses)
+
+
+def _one_topic_each(X: Sparse, Z: Matrix, eta: float) -> Factors:
+    """Return counts by document and by word, from EM for a model with one topic a document."""
+    from scipy.special import softmax
+
+    membership = normalize_rows(Z + Z.mean() / 100)
+    for _ in range(START_ROUNDS):
+        beta = normalize_rows(eta + membership.T @ X)
+        membership = softmax(X @ np.log(beta.T), axis=1)
+    # Spread half of each document evenly, so that it can still take up other topics.
+    mixtures = (membership + 1 / Z.shape[1]) / 2
+    return X.sum(axis=1)[:, None] * mixtures, X.T @ membership
 
 
 def _weights_and_divergence(posterior: Matrix, prior: float) -> tuple[Matrix, float]:
