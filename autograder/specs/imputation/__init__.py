@@ -1,0 +1,1 @@
+"""Specs of assignment 6: filling in missing entries."""

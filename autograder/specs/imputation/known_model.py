@@ -1,0 +1,199 @@
+"""Filling in one row, and many, from a model that is given."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+import solutions
+from autograder.exercises.draws import offset, orthonormal, size
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import TOLERANCE, Rule
+from labkit.checking.rules.masked import CloseWhere
+from solutions.arrays import Matrix, Vector
+
+LEAST_SQUARES = section("Least squares on the known entries", 6)
+FILLED, KEPT = "filled entries", "known entries unchanged"
+NOT_UNIQUE, NOTHING_KNOWN = "shortest z if not unique", "nothing known"
+CRITERIA = (
+    Criterion(FILLED, 3),
+    Criterion(KEPT, needs=FILLED),
+    Criterion(NOT_UNIQUE, needs=FILLED),
+    Criterion(NOTHING_KNOWN, needs=FILLED),
+)
+
+
+def row(rng: Generator, mean: Vector, W: Matrix, n_known: int) -> Vector:
+    """Return a noisy point of the model, whose known entries give a well-conditioned fit."""
+    d, k = W.shape
+    x = mean + W @ rng.normal(0, 4, k) + rng.normal(size=d)
+    order = rng.permutation(d)
+    while n_known and np.linalg.svd(W[order[:n_known]], compute_uv=False)[-1] < 0.15:
+        order = rng.permutation(d)
+    x[order[n_known:]] = np.nan
+    return x
+
+
+def model(rng: Generator, k: int) -> tuple[Vector, Matrix]:
+    d = size(rng, 9, 12)
+    return offset(rng, d), orthonormal(rng, d, k)
+
+
+def row_inputs(rng: Generator) -> Iterator[Input]:
+    for label, k, n_known in [
+        ("a few entries missing", 3, 7),
+        ("half the entries missing", 2, 5),
+        ("k = 1", 1, 4),
+        ("exactly k entries known", 3, 3),
+    ]:
+        mean, W = model(rng, k)
+        yield Input(label, row(rng, mean, W, n_known), mean, W)
+    mean, W = model(rng, 3)
+    x = row(rng, mean, W, 6)
+    x[np.flatnonzero(~np.isnan(x))[0]] = 0
+    yield Input("a known entry that is 0", x, mean, W)
+    skewed = W @ (np.eye(3) + np.triu(rng.uniform(0.3, 0.8, (3, 3))))
+    yield Input("columns that are not orthonormal", row(rng, mean, skewed, 7), mean, skewed)
+    yield Input("nothing missing", row(rng, mean, W, len(W)), mean, W)
+    for n_known in (2, 1):
+        x = row(rng, mean, W, n_known)
+        yield Input("fewer than k entries known", x, mean, W, criterion=NOT_UNIQUE)
+    label = "a component that is 0 on every known entry"
+    yield Input(label, *unseen_component(rng), criterion=NOT_UNIQUE)
+    yield Input("nothing known", row(rng, mean, W, 0), mean, W, criterion=NOTHING_KNOWN)
+
+
+def unseen_component(rng: Generator) -> tuple[Vector, Vector, Matrix]:
+    """Return (x, mean, W) with more than k known entries that still leave z open."""
+    mean, seen = model(rng, 2)
+    x = row(rng, mean, seen, 5)
+    missing = np.isnan(x)
+    unseen = np.zeros(len(x))
+    unseen[missing] = np.linalg.svd(seen[missing]).U[:, -1]
+    return x, mean, np.column_stack([seen, unseen])
+
+
+def filling_rules(given: Input, result: Matrix) -> dict[str, list[Rule]]:
+    missing = np.isnan(given.arguments[0])
+    # With a singular system, a guard of 1e-12 on the diagonal magnifies rounding to about 1e-4.
+    tolerance = 1e-3 if given.criterion == NOT_UNIQUE else TOLERANCE
+    filled = CloseWhere("result", result, missing, "missing entries", tolerance)
+    kept = CloseWhere("result", result, ~missing, "known entries")
+    return (
+        {given.criterion: [filled, kept]} if given.criterion else {FILLED: [filled], KEPT: [kept]}
+    )
+
+
+IMPUTE_ROW = Exercise(
+    solutions.impute_row, ["result"], LEAST_SQUARES, row_inputs, CRITERIA, filling_rules
+)
+
+
+def matrix_inputs(rng: Generator) -> Iterator[Input]:
+    mean, W = model(rng, 3)
+    d = len(W)
+
+    def rows(*known: int) -> Matrix:
+        return np.array([row(rng, mean, W, n_known) for n_known in rng.permutation(known)])
+
+    yield Input("wide data", rows(5, 6, 6, 7, 8), mean, W)
+    yield Input("square data, as many gaps in each row", rows(*[6] * d), mean, W)
+    tall = rows(d, d, 3, *rng.integers(5, d, d - 2))
+    tall[tall == np.nanmin(tall)] = 0
+    yield Input("tall data, with complete rows and a known 0", tall, mean, W)
+    yield Input("a single row", rows(6), mean, W)
+    label = "rows with fewer than k known entries"
+    yield Input(label, rows(1, 2, 7), mean, W, criterion=NOT_UNIQUE)
+    yield Input("a row with nothing known", rows(0, 6, 7), mean, W, criterion=NOTHING_KNOWN)
+
+
+IMPUTE = Exercise(
+    solutions.impute, ["result"], LEAST_SQUARES, matrix_inputs, CRITERIA, filling_rules
+)
+
+RowFiller = Callable[[Vector, Vector, Matrix], Vector]
+
+
+def mistake_of_both(name: str, hint: str) -> Callable[[RowFiller], RowFiller]:
+    """Declare a mistake of `impute_row`, and the mistake of `impute` that is built on it."""
+
+    def declare(fill: RowFiller) -> RowFiller:
+        IMPUTE.mistake(name, hint)(lambda X, mean, W: np.array([fill(x, mean, W) for x in X]))
+        return IMPUTE_ROW.mistake(name, hint)(fill)
+
+    return declare
+
+
+def fit(x: Vector, W: Matrix) -> Vector:
+    known = ~np.isnan(x)
+    return np.linalg.lstsq(W[known], x[known])[0]
+
+
+def fill_from(x: Vector, guess: Vector) -> Vector:
+    return np.where(np.isnan(x), guess, x)
+
+
+@mistake_of_both(
+    "missing entries fitted as zeros",
+    "You fitted z as if each gap held a 0. A gap should give no equation at all.",
+)
+def gaps_as_zeros(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return fill_from(x, mean + W @ (W.T @ (np.nan_to_num(x) - mean)))
+
+
+@mistake_of_both(
+    "Wᵀ for least squares",
+    "You took z from inner products with the columns of W, which treats each gap as if it sat at "
+    "the mean. Without the missing rows, those columns are no longer orthonormal.",
+)
+def inner_products(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return fill_from(x, mean + W @ (W.T @ np.nan_to_num(x - mean)))
+
+
+@mistake_of_both(
+    "no centring", "You fitted Wz to x itself. In the model, Wz is what is left after the mean."
+)
+def uncentred(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return fill_from(x, mean + W @ fit(x, W))
+
+
+@mistake_of_both(
+    "mean not added back", "Your z is right, but the gaps get Wz alone, which lies around 0."
+)
+def without_mean(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return fill_from(x, W @ fit(x - mean, W))
+
+
+@mistake_of_both(
+    "known entries overwritten",
+    "You returned the model's point everywhere. A value that was measured should be kept.",
+)
+def overwrites(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return mean + W @ fit(x - mean, W)
+
+
+@IMPUTE_ROW.mistake(
+    "a singular system",
+    "The normal equations have many solutions when the known entries do not pin z down. "
+    "Use a solver that then returns the shortest.",
+)
+def normal_equations(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    known = ~np.isnan(x)
+    z = np.linalg.solve(W[known].T @ W[known], W[known].T @ (x - mean)[known])
+    return fill_from(x, mean + W @ z)
+
+
+@IMPUTE.mistake(
+    "the first row's pattern",
+    "You used the gaps of the first row for every row. Each row has gaps of its own.",
+)
+def first_pattern(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    known = ~np.isnan(X[0])
+    guess = mean + (X - mean)[:, known] @ np.linalg.pinv(W[known]).T @ W.T
+    return np.where(known, X, guess)
+
+
+@IMPUTE.mistake("the mean alone", "Every gap got the mean. The known entries of its row say more.")
+def mean_alone(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return fill_from(X, mean)
