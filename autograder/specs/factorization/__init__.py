@@ -1,0 +1,1 @@
+"""Specs of assignment 7: non-negative matrix factorisation."""
