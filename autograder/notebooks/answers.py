@@ -8,6 +8,12 @@ from autograder.notebooks.template import Kind
 from autograder.notebooks.text import squash
 
 
+def retype_answers(draft: Draft) -> None:
+    """Make code of the answer cells that are still text, so that later steps see their stubs."""
+    texts = [piece for piece in draft.pieces if piece.kind is Kind.ANSWER and not piece.is_code]
+    draft.replace({piece: [piece.rewritten(piece.source)] for piece in texts})
+
+
 def adopt_answers(draft: Draft) -> None:
     """Find the answers that no `def` gave away, where the answer's own cell is blank or gone."""
     taken = draft.by_slot()

@@ -1,6 +1,7 @@
 """The notebook under repair: a list of pieces that each step reads and changes."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -104,6 +105,23 @@ class Draft:
 
     def replace(self, changes: dict[Piece, list[Piece]]) -> None:
         self.pieces = [new for old in self.pieces for new in changes.get(old, [old])]
+
+    def needed_by(self, names: Iterable[str]) -> dict[str, int | None]:
+        """Return each name that these rest on, and the first piece that runs and sets it."""
+        setters: dict[str, list[int]] = {}
+        for number, piece in enumerate(self.pieces):
+            for name in piece.binds if piece.kind not in (Kind.TEST, Kind.DISPLAY) else ():
+                setters.setdefault(name, []).append(number)
+        reached = set(names)
+        visited: set[int] = set()
+        queue = list(reached)
+        while queue:
+            for number in set(setters.get(queue.pop(), [])) - visited:
+                visited.add(number)
+                new = {name for b in self.pieces[number].blocks for name in b.needs} - reached
+                reached |= new
+                queue += new
+        return {name: setters[name][0] if name in setters else None for name in reached}
 
     def answered_functions(self) -> set[str]:
         """Return the exercises' functions that some code really defines."""

@@ -110,10 +110,8 @@ def run_needed_displays(draft: Draft) -> None:
     displays = [piece for piece in draft.pieces if piece.kind is Kind.DISPLAY]
     if not displays:
         return
-    running = [p for p in draft.pieces if p.is_code and p.kind not in (Kind.DISPLAY, Kind.TEST)]
-    functions = [block for piece in running for block in piece.blocks if block.function]
-    lacking = {name for block in functions for name in block.needs}
-    lacking.difference_update(*(piece.binds for piece in running))
+    setters = draft.needed_by(draft.template.by_function)
+    lacking = {name for name, setter in setters.items() if setter is None}
     needed = [n for n, piece in enumerate(displays, 1) if piece.slot and piece.slot.binds & lacking]
     for piece in displays[: max(needed, default=0)]:
         piece.slot = None

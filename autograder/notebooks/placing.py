@@ -92,27 +92,9 @@ def _place_for_test(draft: Draft, test: Slot) -> int:
     between = {slot for slot in draft.template.slots[start : test.index] if slot.is_code}
     between.update(test.answers)
     last = max(number for number, piece in enumerate(pieces) if piece.slot in between)
-    last = max(last, _last_helper(pieces, test))
+    helpers = draft.needed_by(name for answer in test.answers for name in answer.functions)
+    last = max([last, *filter(None, helpers.values())])
     origin = pieces[last].origin
     while origin and last + 1 < len(pieces) and pieces[last + 1].origin is origin:
         last += 1  # the student ran the whole of a cell that was split since
     return last + 1
-
-
-def _last_helper(pieces: list[Piece], test: Slot) -> int:
-    """Return the place by which all that the answers call, directly or not, is defined."""
-    first: dict[str, int] = {}
-    needs: dict[str, set[str]] = {}
-    for number, piece in enumerate(pieces):
-        for block in piece.blocks if piece.kind not in (Kind.TEST, Kind.DISPLAY) else []:
-            for name in block.binds:
-                first.setdefault(name, number)
-            if block.function:
-                needs.setdefault(block.function, set()).update(block.needs)
-    reached = {name for answer in test.answers for name in answer.functions}
-    queue = list(reached)
-    while queue:
-        new = needs.get(queue.pop(), set()) - reached
-        reached |= new
-        queue += new
-    return max((first.get(name, 0) for name in reached), default=0)

@@ -51,7 +51,7 @@ def revive_code(draft: Draft) -> None:
     changes = {}
     for piece in reversed(texts):
         was_code = piece.claim is not None and piece.claim.is_code
-        if not was_code and not _STARTS_AS_CODE.match(piece.source):
+        if not (was_code or piece.cell_type == "raw" or _STARTS_AS_CODE.match(piece.source)):
             continue
         fenced = "\n".join(_FENCED.findall(piece.source)).rstrip()
         code = piece.rewritten(fenced or piece.source)

@@ -24,6 +24,7 @@ _STEPS = (
     matching.match_similar,
     matching.match_by_place,
     given.restore_read_only,
+    answers.retype_answers,
     answers.adopt_answers,
     answers.remove_stubs,
     written.gather_written,

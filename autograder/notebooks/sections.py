@@ -31,6 +31,10 @@ def sort_by_question(draft: Draft) -> dict[Slot, Section]:
     sections = {slot: Section() for slot in template.of_kind(Kind.WRITTEN)}
     opens = {above: slot for slot in sections for above in _lead_up(template, slot)}
     opens |= {slot: slot for slot in sections}
+    absent = [slot for slot in sections if slot not in taken]
+    # The cell of a question that the student had may be anywhere, without its metadata.
+    moved = next((slot for slot in absent if template.question(slot) in taken), None)
+    lost = {above: s for s in absent for above in template.slots[max(s.index - 2, 0) : s.index]}
     # Where released prose can be proved to be so, any other is the student's.
     proven = any(piece.kind is Kind.PROSE and piece.as_released for piece in draft.pieces)
     current: Slot | None = None  # the question that we are under
@@ -42,7 +46,7 @@ def sort_by_question(draft: Draft) -> dict[Slot, Section]:
             if current and _is_borrowed(piece.slot, current, taken, template):
                 piece.slot = current
             current, closed = opens.get(piece.slot), piece.kind is Kind.TASK
-            passed = current or (None if piece.slot.grade_id else passed)
+            passed = current or lost.get(piece.slot) or (None if piece.slot.grade_id else passed)
             if piece.slot in sections:
                 sections[piece.slot].under.append(piece)
         elif piece.foreign or (below and below.foreign and not piece.is_code):
@@ -53,7 +57,7 @@ def sort_by_question(draft: Draft) -> dict[Slot, Section]:
             current, closed = None, True
         elif current:
             sections[current].under.append(piece)
-        elif not closed and (slot := _question_for(piece, list(sections), passed, template)):
+        elif not closed and (slot := _question_for(piece, [*sections], passed or moved, template)):
             sections[slot].elsewhere.append(piece)
     return sections
 

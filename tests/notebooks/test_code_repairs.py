@@ -74,6 +74,7 @@ DAMAGE = {
         nb.add("setup", code(FIT)),
     ),
     "stub copied below": lambda nb: nb.add(CELL, nb.copy(CELL, source=STUB)),
+    "raw stub below": lambda nb: nb.add(CELL, nb.copy(CELL, source=STUB, cell_type="raw")),
     "lambda above the stub": lambda nb: (
         write(nb, CELL, STUB),
         nb.add("setup", code("pca_fit = lambda: 'right'")),
@@ -260,6 +261,8 @@ def test_a_display_cell_runs_if_an_answer_needs_it():
     nb = Submission()
     place = nb.index("display")
     write(nb, CELL, "def pca_fit(X, k):\n    return faces.shape")
+    assert nb.repaired().notebook.cells[place].metadata == {}
+    write(nb, CELL, f"print(known.shape)\n{FIT}")
     assert nb.repaired().notebook.cells[place].metadata == {}
     write(nb, CELL, "def pca_fit(faces, k):\n    mean, W = faces, k\n    return mean, W")
     assert nb.repaired().notebook.cells[place].metadata == {"tags": ["display"]}

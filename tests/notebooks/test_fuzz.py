@@ -134,7 +134,9 @@ def deleted(cells, a, b):
 
 def merged(cells, a, b):
     below = [n for n in range(a + 1, len(cells)) if cells[n]["cell_type"] == cells[a]["cell_type"]]
-    if below:
+    # Code that fails above a def in its cell costs the def in the student's own run too.
+    may_fail = any(sign in cells[a]["source"] for sign in ("1 / 0", "faces", "known"))
+    if below and not (may_fail and cells[a]["cell_type"] == "code"):
         cells[a]["source"] += "\n\n" + cells.pop(below[0])["source"]
 
 

@@ -7,6 +7,9 @@ import pytest
 
 from autograder.notebooks.reading import read_notebook
 from autograder.notebooks.repair import SAME_ASSIGNMENT, repair, resemblance, work_done
+from autograder.notebooks.template import Template
+from autograder.release.source import assignment_names, instructor_notebook
+from autograder.release.student import student_notebook
 from tests.notebooks.course import (
     FUNCTIONS,
     INSTRUCTOR,
@@ -65,3 +68,14 @@ def test_a_template_can_be_pickled_and_holds_no_answer():
             assert secret.encode() not in stored
     submitted = Submission().strip().read()
     assert repair(submitted, pickle.loads(stored)) == repair(submitted, TEMPLATE)
+
+
+def test_no_assignment_of_the_course_is_taken_for_another():
+    for name in set(assignment_names()) - {"03-pca"}:
+        instructor = instructor_notebook(name)
+        template = Template(instructor=instructor, student=student_notebook(instructor))
+        nb = Submission(student_notebook(instructor), filled=False)
+        for submitted in (nb.read(), nb.strip().read()):
+            assert resemblance(submitted, template) == 1
+            assert resemblance(submitted, TEMPLATE) < SAME_ASSIGNMENT
+            assert repair(submitted, template).notes == []

@@ -60,6 +60,12 @@ PLACES = {
         nb.cells.pop(),
     ),
     "next cell deleted": lambda nb: (nb.cells.pop(), nb.add(QUESTION, text(ESSAY))),
+    "question and cell deleted": lambda nb: (
+        nb.add(QUESTION, text(ESSAY)),
+        nb.cells.remove(near(nb, -1)),
+        nb.pop(QUESTION),
+    ),
+    "moved far away": lambda nb: (nb.pop(QUESTION), nb.add("pca_fit", text(ESSAY))),
     "at the very end": lambda nb: nb.cells.append(text(ESSAY)),
 }
 
