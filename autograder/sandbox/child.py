@@ -40,13 +40,13 @@ class Child:
         self._watch = Watch(limits, scratch.home_in(root), scratch.fill(root, files))
         self._connection = launcher.start()
         self.alive = True
+        self._unwatched = 0.0
         try:
             self._greet()
         except BaseException:
             self.end()
             raise
         self._connection.settimeout(_LOOK_EVERY)
-        self._unwatched = 0.0
 
     def ask(
         self, request: dict[str, Any], allowances: list[Allowance], look_after: float = _LOOK_AFTER
@@ -87,16 +87,21 @@ class Child:
         """Wait until the child is ready. No student's code has run, so its word is good."""
         self._connection.settimeout(START_SECONDS)
         exchange = Exchange(self._connection, {}, MB)
-        deadline = time.monotonic() + START_SECONDS
+        started = time.monotonic()
         try:
             while not exchange.step():
-                if time.monotonic() > deadline:
+                if time.monotonic() - started > START_SECONDS:
                     raise TimeoutError
             failure = exchange.reply().get("failure")
         except (OSError, WireError):
             self._launcher.interpreter.fail()
         if failure:
             raise UserError(f"The sandbox could not be set up, so no code was run: {failure}")
+        if time.monotonic() - started >= _LOOK_AFTER:
+            try:
+                self._look([])  # so that starting Python is charged to nobody
+            except Stopped:
+                raise UserError("The limits are too low for Python itself. Raise them.") from None
 
     def _recovers(self, exchange: Exchange, grace: Allowance) -> bool:
         try:

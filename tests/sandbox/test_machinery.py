@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from autograder.errors import UserError
-from autograder.sandbox import interpreter, scratch, support
+from autograder.sandbox import scratch, support
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.session import Sandbox, Stopped
 from tests.sandbox.helpers import GAP, errors, eventually, is_gone, needs_confinement, value
@@ -60,10 +60,21 @@ def test_unconfined_sessions_keep_the_time_limits(monkeypatch, system, interrupt
 def test_a_broken_installation_is_not_the_students_fault(monkeypatch, tmp_path, system):
     monkeypatch.setenv(support.SIMULATE, system)
     (tmp_path / "numpy.py").write_text("raise ImportError('NumPy is broken')")
-    monkeypatch.setattr(interpreter, "_extra_libraries", lambda: [str(tmp_path)])
+    (tmp_path / "numpy-2.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
     with (
         Sandbox(Limits(), confined=False) as sandbox,
         pytest.raises(UserError, match="NumPy is broken"),
+        sandbox.session(),
+    ):
+        pass
+
+
+def test_a_fresh_python_is_measured_before_the_student_is_charged(monkeypatch):
+    monkeypatch.setenv(support.SIMULATE, "macOS")
+    with (
+        Sandbox(Limits(memory_mb=1), confined=False) as sandbox,
+        pytest.raises(UserError, match="too low"),
         sandbox.session(),
     ):
         pass
