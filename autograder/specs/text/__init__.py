@@ -1,0 +1,1 @@
+"""Specs of assignment 8: TF-IDF and latent semantic indexing."""

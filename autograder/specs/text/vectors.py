@@ -1,0 +1,236 @@
+"""From counts to weights, coordinates and similarities."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+import solutions
+from autograder.exercises.draws import size
+from autograder.exercises.nonnegative_draws import word_counts
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.values import CloseUpToSigns
+from solutions.arrays import Matrix, Vector
+
+WEIGHTS, EMPTY, UNUSED = "weights", "an empty document", "an unused word"
+COORDINATES, CONSTANT = "coordinates", "constant columns"
+
+
+def corpus(rng: Generator, n: int, d: int) -> Matrix:
+    """Return counts with one word that every document holds, and one that a single one does."""
+    counts = word_counts(rng, n, d)
+    common, rare = rng.permutation(d)[:2]
+    counts[:, common] += 1
+    counts[:, rare] = 2 * (np.arange(n) == rng.integers(n))
+    return counts
+
+
+def tfidf_inputs(rng: Generator) -> Iterator[Input]:
+    yield Input("wide integer counts", corpus(rng, size(rng, 4, 6), size(rng, 9, 12)))
+    yield Input("tall counts, as floats", 1.0 * corpus(rng, size(rng, 9, 12), size(rng, 5, 7)))
+    square = corpus(rng, 6, 6)
+    square[0] = np.arange(6) == square[1].argmin()
+    yield Input("square counts, with a document of one word", square)
+    for axis, criterion in enumerate([EMPTY, UNUSED]):
+        counts = corpus(rng, size(rng, 4, 6), size(rng, 8, 10))
+        yield Input(criterion, np.insert(counts, size(rng, 0, 4), 0, axis), criterion=criterion)
+
+
+TFIDF = Exercise(
+    solutions.tfidf,
+    returns=["result"],
+    section=section("Term frequency and document frequency", 8),
+    criteria=(
+        Criterion(WEIGHTS, 4),
+        Criterion(EMPTY, needs=WEIGHTS),
+        Criterion(UNUSED, needs=WEIGHTS),
+    ),
+    inputs=tfidf_inputs,
+)
+
+
+def frequencies(counts: Matrix) -> Matrix:
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def holders(counts: Matrix) -> Vector:
+    return np.count_nonzero(counts, axis=0)
+
+
+smoothed = TFIDF.mistake(
+    "smoothed IDF", "You add 1 inside or outside the logarithm, as some libraries do. Here, do not."
+)
+
+
+@smoothed
+def tfidf_smoothed_below(counts: Matrix) -> Matrix:
+    return frequencies(counts) * np.log(len(counts) / (1 + holders(counts)))
+
+
+@smoothed
+def tfidf_smoothed_twice(counts: Matrix) -> Matrix:
+    return frequencies(counts) * np.log((1 + len(counts)) / (1 + holders(counts)))
+
+
+@smoothed
+def tfidf_plus_one(counts: Matrix) -> Matrix:
+    return solutions.tfidf(counts) + frequencies(counts)
+
+
+@smoothed
+def tfidf_smoothed_plus_one(counts: Matrix) -> Matrix:
+    return tfidf_smoothed_twice(counts) + frequencies(counts)
+
+
+@TFIDF.mistake("raw counts", "You have not divided by the number of words in each document.")
+def tfidf_raw(counts: Matrix) -> Matrix:
+    return solutions.tfidf(counts) * counts.sum(axis=1, keepdims=True)
+
+
+@TFIDF.mistake(
+    "occurrences for documents",
+    "You add up how often a word occurs. The logarithm needs the number of documents that hold it.",
+)
+def tfidf_occurrences(counts: Matrix) -> Matrix:
+    return frequencies(counts) * np.log(len(counts) / np.maximum(counts.sum(axis=0), 1))
+
+
+other_base = TFIDF.mistake("another logarithm", "The formula has the natural logarithm.")
+other_base(lambda counts: solutions.tfidf(counts) / np.log(10))
+other_base(lambda counts: solutions.tfidf(counts) / np.log(2))
+
+
+@TFIDF.mistake(
+    "no guard in a denominator",
+    "An empty document or an unused word makes you divide by 0, and 0 times infinity is NaN.",
+)
+def tfidf_unguarded(counts: Matrix) -> Matrix:
+    return counts / counts.sum(axis=1, keepdims=True) * np.log(len(counts) / holders(counts))
+
+
+def weights(rng: Generator, n: int, d: int, k: int) -> Matrix:
+    """Return columns of unlike spreads whose top k directions, once standardised, stand apart."""
+    while True:
+        X = solutions.standardize(rng.normal(size=(n, d)) * rng.uniform(1, 3, (n, 1)))
+        s = np.append(np.linalg.svd(X, compute_uv=False), 0)
+        if np.all(s[1 : k + 1] < 0.88 * s[:k]) and s[k - 1] > 0.1 * s[0]:
+            X = X * rng.permutation(np.geomspace(0.3, 4, d))
+            return X - X.min(axis=0)
+
+
+def lsi_inputs(rng: Generator) -> Iterator[Input]:
+    for label, n, d, k in [
+        ("wide data", size(rng, 6, 8), size(rng, 11, 14), 3),
+        ("tall data", size(rng, 10, 13), size(rng, 4, 6), 2),
+        ("square data, k = 1", 6, 6, 1),
+        ("wide data, k = rank", 4, size(rng, 6, 8), 3),
+    ]:
+        yield Input(label, weights(rng, n, d, k), k)
+    T = weights(rng, size(rng, 6, 7), size(rng, 8, 10), 2)
+    T = np.insert(T, rng.choice(8, 2, replace=False), [0, 0.5], axis=1)
+    yield Input("a column of zeros, and another constant one", T, 2, criterion=CONSTANT)
+
+
+def any_signs(_: Input, Z: Matrix) -> list[Rule]:
+    return [CloseUpToSigns("Z", Z)]
+
+
+LSI = Exercise(
+    solutions.lsi,
+    returns=["Z"],
+    section=section("Latent semantic indexing", 8),
+    criteria=(Criterion(COORDINATES, 3), Criterion(CONSTANT, needs=COORDINATES)),
+    inputs=lsi_inputs,
+    rules=any_signs,
+    likeness=any_signs,
+)
+
+
+def coordinates(A: Matrix, k: int) -> Matrix:
+    return A @ np.linalg.svd(A, full_matrices=False).Vh[:k].T
+
+
+@LSI.mistake("centred only", "You centre the columns, but do not scale them to variance 1.")
+def lsi_centred(T: Matrix, k: int) -> Matrix:
+    return coordinates(T - T.mean(axis=0), k)
+
+
+@LSI.mistake("not standardised", "This is the truncated SVD of T as it came. Standardise first.")
+def lsi_raw(T: Matrix, k: int) -> Matrix:
+    return coordinates(T, k)
+
+
+@LSI.mistake("n − 1", "Your variance divides by n − 1. In this course it divides by n.")
+def lsi_sample_deviation(T: Matrix, k: int) -> Matrix:
+    return solutions.lsi(T, k) * np.sqrt(1 - 1 / len(T))
+
+
+@LSI.mistake(
+    "U without the singular values",
+    "Your columns have length 1. A coordinate should keep the spread of its component.",
+)
+def lsi_whitened(T: Matrix, k: int) -> Matrix:
+    Z = solutions.lsi(T, k)
+    return Z / np.linalg.norm(Z, axis=0)
+
+
+@LSI.mistake("ascending order", "You have the right coordinates, but the weakest comes first.")
+def lsi_ascending(T: Matrix, k: int) -> Matrix:
+    return solutions.lsi(T, k)[:, ::-1]
+
+
+@LSI.mistake(
+    "no guard in a denominator", "A constant column has no spread, so you divide 0 by 0 there."
+)
+def lsi_unguarded(T: Matrix, k: int) -> Matrix:
+    return coordinates((T - T.mean(axis=0)) / T.std(axis=0), k)
+
+
+def cosine_inputs(rng: Generator) -> Iterator[Input]:
+    for label, n, k, scale in [
+        ("many rows", size(rng, 9, 12), size(rng, 3, 5), 3),
+        ("long rows", size(rng, 3, 4), size(rng, 8, 10), 2),
+        ("a square Z of short rows", 5, 5, 0.15),
+        ("a single row", 1, 4, 2),
+    ]:
+        Z = rng.choice([-1, 1], (n, k)) * rng.uniform(0.5, 2, (n, k)) * scale
+        z = -Z[0] * rng.uniform(0.3, 2, k)
+        yield Input(label, Z, z)
+    counts = word_counts(rng, size(rng, 4, 5), size(rng, 6, 8))
+    yield Input("integer counts, z being one of the rows", counts, counts[1].copy())
+
+
+COSINE_SIMILARITY = Exercise(
+    solutions.cosine_similarity, ["result"], section("Cosine similarity", 8), cosine_inputs
+)
+
+
+@COSINE_SIMILARITY.mistake("inner products", "These grow with length. An angle does not.")
+def cosine_unscaled(Z: Matrix, z: Vector) -> Vector:
+    return Z @ z
+
+
+@COSINE_SIMILARITY.mistake(
+    "one norm for all rows", "You divide by the norm of the whole of Z. Each row has its own."
+)
+def cosine_whole_norm(Z: Matrix, z: Vector) -> Vector:
+    return Z @ z / (np.linalg.norm(Z) * np.linalg.norm(z))
+
+
+@COSINE_SIMILARITY.mistake("z not normalised", "Your result still depends on the length of z.")
+def cosine_long_query(Z: Matrix, z: Vector) -> Vector:
+    return Z @ z / np.linalg.norm(Z, axis=1)
+
+
+@COSINE_SIMILARITY.mistake(
+    "a distance for a similarity", "This is 1 minus the cosine. Parallel vectors should give 1."
+)
+def cosine_distance(Z: Matrix, z: Vector) -> Vector:
+    return 1 - solutions.cosine_similarity(Z, z)
+
+
+@COSINE_SIMILARITY.mistake("the sign lost", "Vectors that point apart have a negative cosine.")
+def cosine_absolute(Z: Matrix, z: Vector) -> Vector:
+    return np.abs(solutions.cosine_similarity(Z, z))
