@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import click
 from filelock import FileLock
 from platformdirs import user_cache_path
 
@@ -16,11 +18,14 @@ from autograder.site.pdf import find_chromium, write_pdf
 from autograder.site.publish import publish
 
 
-def build_site(out: Path, pdf: bool = False) -> Path:
-    """Write the site into `out`, with low-rank.pdf if asked, and return its first page."""
+def build_site(out: Path, pdf: bool = False, root: Path | None = None) -> Path:
+    """Write the site into `out`, with low-rank.pdf if asked, and return its first page.
+
+    `root` holds _config.yml, _toc.yml and book/, and is by default the course's own.
+    """
     if pdf:
         find_chromium()  # before the long part
-    root = stage.source_root()
+    root = root or stage.source_root()
     work = work_folder(root)
     with FileLock(work / "lock"):
         stage.stage_book(root, work)
@@ -54,11 +59,15 @@ def run_jupyter_book(work: Path) -> list[str]:
     result = subprocess.run(
         [sys.executable, "-c", program, "build", "stage", "--path-output", ".", "-q", "-n"],
         cwd=work,
-        env=os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"},
+        env=os.environ | {"PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
     )
-    report = result.stderr.replace(f"{work / 'stage'}{os.sep}", "")
+    report = click.unstyle(result.stderr).replace(f"{work / 'stage'}{os.sep}", "")
+    # MyST-NB gives a place in a notebook as 10,000 × cell + line.
+    report = re.sub(
+        r"\.ipynb:(\d+)(\d{4}):", lambda m: f".md, cell {m[1]}, line {int(m[2])}:", report
+    )
     if result.returncode:
         raise UserError(f"Jupyter Book stopped:\n{report}")
     return [line for line in report.splitlines() if line.strip()]

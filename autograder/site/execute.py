@@ -4,13 +4,13 @@ import ast
 import hashlib
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+import click
 import nbformat
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
@@ -26,7 +26,6 @@ from autograder.site.weight import with_palettes
 
 CELL_SECONDS = 600
 LIBRARIES = ["numpy", "scipy", "matplotlib", "scikit-learn"]
-TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Here, unlike on a reader's machine, the rest of the course could be imported. Forbid it.
 PRELUDE = "__import__('sys').modules.update(autograder=None, solutions=None, myst_nb=None)"
 
@@ -89,7 +88,7 @@ def _run(program: list[str], kit: dict[str, Path], name: str) -> list[list[Noteb
         try:
             client.execute(cwd=temporary, env=_environment(folder), cleanup_kc=True)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-            raise UserError(f"{name} failed. {TERMINAL_COLOUR.sub('', str(error))}") from error
+            raise UserError(f"{name} failed. {click.unstyle(str(error))}") from error
     for cell in notebook.cells:
         if warning := "".join(out.text for out in cell.outputs if out.get("name") == "stderr"):
             raise UserError(f"{name}: a cell gave a warning.\n\n{cell.source}\n\n{warning}")

@@ -127,5 +127,7 @@ def _add_bookmarks(writer: PdfWriter, contents: list[dict], numbers: dict[str, i
     chapter = None
     for entry in contents:
         parent = chapter if entry["level"] > 1 else None
-        bookmark = writer.add_outline_item(entry["title"], numbers[entry["id"]] - 1, parent=parent)
+        bookmark = writer.add_outline_item(
+            title=entry["title"], page_number=numbers[entry["id"]] - 1, parent=parent
+        )
         chapter = parent or bookmark

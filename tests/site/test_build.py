@@ -1,0 +1,104 @@
+"""The builder's guards, on pages of a few lines."""
+
+import json
+import shutil
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.site import execute, stage
+from autograder.site.build import build_site
+from autograder.site.publish import MANIFEST, publish
+
+
+def write_page(folder, code, prose=""):
+    path = folder / "page.md"
+    path.write_text(f"# Page\n\n```{{code-cell}} ipython3\n{code}\n```\n\n{prose}\n", "utf-8")
+    return path
+
+
+def test_a_page_runs_again_only_when_its_code_or_kit_changes(tmp_path, monkeypatch):
+    data = tmp_path / "data.txt"
+    data.write_text("0.25")
+    monkeypatch.setattr(execute, "kit_files", lambda code: {"data.txt": data})
+    code = "import uuid\nprint(uuid.uuid4())\nshare = float(open('data.txt').read())"
+
+    def run(prose):
+        cells = execute.executed(write_page(tmp_path, code, prose), tmp_path / "cache").cells
+        return cells[1].outputs[0].text, cells[2].source
+
+    stamp, prose = run("Keeps {eval}`share:.0%`.")
+    assert prose == "Keeps 25%."
+    assert run("Holds {eval}`share:.0%`.") == (stamp, "Holds 25%.")
+    data.write_text("0.5")
+    assert run("Holds {eval}`share:.0%`.")[1] == "Holds 50%."
+
+
+def test_a_page_gets_this_python_and_its_own_kit(tmp_path, monkeypatch):
+    kernel = tmp_path / "kernels/python3/kernel.json"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text(json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    code = "import os, labkit\nprint(os.path.relpath(labkit.__file__))"
+    notebook = execute.executed(write_page(tmp_path, code), tmp_path / "cache")
+    assert notebook.cells[1].outputs[0].text == "labkit/__init__.py\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("assert 1 > 2, 'a false claim'", "AssertionError: a false claim"),
+        ("import warnings\nwarnings.warn('did not converge')", "gave a warning"),
+        ("import solutions", "ModuleNotFoundError"),
+        ("import matplotlib.pyplot as plt\nplt.plot([1])", "figure, caption and alt"),
+        (":tags: [open\n\n1", "not valid YAML"),
+    ],
+)
+def test_a_faulty_cell_is_reported_with_its_page(tmp_path, code, message):
+    with pytest.raises(UserError, match=rf"(?s)page\.md.*{message}"):
+        execute.executed(write_page(tmp_path, code), tmp_path / "cache")
+
+
+def test_a_broken_reference_fails_the_build_and_publishes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("LOWRANK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(stage, "write_student_files", lambda folder: [])
+    root = tmp_path / "source"
+    shutil.copytree(stage.source_root() / "book", root / "book")
+    shutil.copy(stage.source_root() / "_config.yml", root)
+    toc = {"format": "jb-book", "root": "index", "parts": [{"chapters": [{"file": "other"}]}]}
+    (root / "_toc.yml").write_text(json.dumps(toc))
+    (root / "book/index.md").write_text("# Welcome\n")
+    (root / "book/other.md").write_text("# Other\n\nSee {ref}`nowhere`.\n")
+    with pytest.raises(UserError, match=r"other\.md:3.*nowhere"):
+        build_site(tmp_path / "out", root=root)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_browser_is_reported_before_building(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    with pytest.raises(UserError, match="Chromium"):
+        build_site(tmp_path / "out", pdf=True)
+
+
+def folder_of(path, **files):
+    path.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (path / name).write_text(text)
+    return path
+
+
+def test_publishing_replaces_only_what_it_wrote(tmp_path):
+    out = folder_of(tmp_path / "out", CNAME="mine")
+    publish(folder_of(tmp_path / "first", index="1", dropped="1"), out)
+    publish(folder_of(tmp_path / "second", index="2"), out)
+    held = {path.name: path.read_text() for path in out.iterdir() if path.name != MANIFEST}
+    assert held == {"CNAME": "mine", "index": "2", ".nojekyll": ""}
+
+
+def test_publishing_refuses_to_overwrite_someone_elses_file(tmp_path):
+    out = folder_of(tmp_path / "out", index="mine")
+    with pytest.raises(UserError, match="already holds index"):
+        publish(folder_of(tmp_path / "site", index="1"), out)
+    assert (out / "index").read_text() == "mine"
+    with pytest.raises(UserError, match="Cannot write"):
+        publish(tmp_path / "site", out / "index")

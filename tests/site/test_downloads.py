@@ -1,0 +1,63 @@
+"""A downloaded chapter reads as a plain notebook, and runs with only what its zip holds."""
+
+import re
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from autograder.release.handout import kit_files
+from autograder.site import pages
+from autograder.site.plain import plain_markdown
+from tests.site.test_chapters import WITH_CODE
+
+MYST = re.compile(r"\{[a-z:]+\}`|^:::|^```\{|^\([\w-]+\)=|^:label:|\$\$ *\(", re.MULTILINE)
+LABEL = re.compile(r"\b(?:thm|prop|lem|cor|def|fig|eq|ch|sec)-[a-z]+")
+
+
+def unzip(site, name, folder):
+    with zipfile.ZipFile(site / f"{name}.zip") as archive:
+        archive.extractall(folder)
+    [path] = folder.glob("*/*.ipynb")
+    return path.parent, nbformat.read(path, 4)
+
+
+@pytest.mark.parametrize("page", WITH_CODE, ids=lambda path: path.stem)
+def test_a_download_is_what_the_build_ran(site, page, tmp_path):
+    """The build runs this code beside this kit with the course unimportable: see test_build.py."""
+    folder, notebook = unzip(site, page.stem, tmp_path)
+    nbformat.validate(notebook)
+    code = pages.code_of(pages.read_notebook(page))
+    assert pages.code_of(notebook) == code
+    for name, path in kit_files(code).items():
+        assert (folder / name).read_bytes() == path.read_bytes()
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    assert MYST.findall(prose) == []
+    assert LABEL.findall(prose) == []
+
+
+def test_one_download_runs_from_its_own_folder(site, tmp_path):
+    folder, notebook = unzip(site, "03-pca", tmp_path)
+    program = f"{pages.code_of(notebook)}\nprint(datasets.__file__)"
+    program = f"import matplotlib; matplotlib.use('agg')\n{program}"
+    result = subprocess.run(
+        [sys.executable, "-X", "utf8", "-"], input=program.encode(), cwd=folder, capture_output=True
+    )
+    assert result.returncode == 0, result.stderr.decode()
+    assert result.stdout.decode().splitlines()[-1] == str(folder / "labkit" / "datasets.py")
+
+
+def test_myst_becomes_plain_markdown():
+    names = {"thm-a": "Theorem 3.1", "eq-a": "(3.2)", "lee1999": "Lee and Seung, 1999"}
+    text = (
+        "(sec-a)=\n::::{prf:theorem} Best\n:label: thm-a\n$$\nx\n$$ (eq-a)\n"
+        ":::{note}\nInner.\n:::\n::::\n"
+        "{prf:ref}`thm-a`, {eq}`eq-a`, {ref}`two\nwords <ch-a>`, {cite:t}`lee1999`."
+    )
+    assert plain_markdown(text, names) == (
+        "<blockquote>\n\n**Theorem 3.1 (Best)**\n\n$$\nx\n\\tag{3.2}$$\n"
+        "<blockquote>\n\n**Note**\n\nInner.\n\n</blockquote>\n\n</blockquote>\n"
+        "Theorem 3.1, (3.2), two words, Lee and Seung [1999]."
+    )
