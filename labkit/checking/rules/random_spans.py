@@ -1,0 +1,108 @@
+"""Rules about the spans of many random bases. They see only projectors, so the basis is free."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labkit.checking.outputs import Outputs, Wrong
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.subspaces import Orthonormal
+
+# By Chernoff's bound, a fair sampler is this surprising with chance 1e-10 in any one comparison.
+# A check makes a few thousand comparisons.
+MAX_SURPRISE = np.log(1e10)
+
+REPEATS = "keeps repeating"
+ON_AXES = "is always spanned by coordinate axes"
+TOWARDS_ONES = "leans towards the direction (1, 1, …, 1)"
+TOWARDS_CORNERS = "keeps too far from the coordinate axes"
+UNEVEN = "favours some directions over others"
+
+
+@dataclass(frozen=True)
+class VariedBases(Orthonormal):
+    """Each call gives orthonormal columns, and the span is not always the same."""
+
+    def enforce(self, outputs: Outputs) -> None:
+        super().enforce(outputs)
+        bases = outputs[self.output]
+        if _count_spans(bases) == 1:
+            raise Wrong(f"Over {len(bases)} calls, the span of your {self.output} {REPEATS}.")
+
+
+@dataclass(frozen=True)
+class UniformSpan(Rule):
+    """The spans of these orthonormal bases are spread as uniformly random ones would be.
+
+    With P the projector and u any unit vector, uᵀPu is below `quantiles` with chances `levels`.
+    """
+
+    levels: np.ndarray
+    quantiles: np.ndarray
+
+    def enforce(self, outputs: Outputs) -> None:
+        bases = outputs[self.output]
+        if bias := self._bias(bases):
+            raise Wrong(f"Over {len(bases)} calls, the span of your {self.output} {bias}.")
+
+    def _bias(self, bases: np.ndarray) -> str:
+        d = bases.shape[1]
+        along_axes = np.sum(bases**2, axis=2)
+        if np.allclose(along_axes, along_axes.round()):
+            return ON_AXES
+        if 2 * _count_spans(bases) < len(bases):
+            return REPEATS
+        along_ones = self._surprises(np.sum(bases.sum(axis=1) ** 2, axis=1) / d)
+        if along_ones.min() < -MAX_SURPRISE:
+            return TOWARDS_ONES
+        each = max(np.abs(self._surprises(along_axes)).max(), along_ones.max())
+        if max(each, _first_moment_surprise(bases)) > MAX_SURPRISE:
+            return UNEVEN
+        # Pooling the axes gives the power to see higher moments. Their values have a fixed sum,
+        # so the counts vary less than those of independent draws, for which the bound is made.
+        pooled = self._surprises(along_axes.ravel())
+        if pooled[self.levels > 0.9].max() > MAX_SURPRISE:
+            return TOWARDS_CORNERS
+        return UNEVEN if np.abs(pooled).max() > MAX_SURPRISE else ""
+
+    def _surprises(self, values: np.ndarray) -> np.ndarray:
+        below = np.mean(values[..., None] < self.quantiles, axis=0)
+        return _surprise(below, self.levels, len(values))
+
+
+@dataclass(frozen=True)
+class BiasedSpan(UniformSpan):
+    """The bases draw a complaint that holds these words. This is how a known mistake is known."""
+
+    words: str
+
+    def enforce(self, outputs: Outputs) -> None:
+        try:
+            VariedBases(self.output).enforce(outputs)
+            super().enforce(outputs)
+        except Wrong as wrong:
+            if self.words in str(wrong):
+                return
+        raise Wrong(f"Your {self.output} does not have this fault.")
+
+
+def _count_spans(bases: np.ndarray) -> int:
+    """Tell spans apart by how much they keep of one vector with no pattern in it."""
+    probe = np.cos(np.arange(bases.shape[1]))
+    kept = np.sort(np.sum((probe @ bases) ** 2, axis=1))
+    return 1 + int(np.sum(np.diff(kept) > 1e-7))
+
+
+def _first_moment_surprise(bases: np.ndarray) -> float:
+    """Compare the mean projector with (k/d) I, by the matrix form of Chernoff's bound."""
+    calls, d, k = bases.shape
+    side_by_side = bases.transpose(1, 0, 2).reshape(d, -1)
+    shares = np.linalg.eigvalsh(side_by_side @ side_by_side.T / calls)
+    return float(np.abs(_surprise(shares, k / d, calls)).max())
+
+
+def _surprise(share: np.ndarray, chance: np.ndarray | float, trials: int) -> np.ndarray:
+    """Return the exponent of Chernoff's bound, with a minus sign where `share` falls short."""
+    share = np.clip(share, 1e-12, 1 - 1e-12)
+    divergence = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
+    return np.sign(share - chance) * trials * divergence
