@@ -5,11 +5,14 @@ parts:
   - caption: Chapters
     numbered: 2
     chapters:
+      - file: 01-projection
+      - file: 02-kmeans
       - file: 03-pca
   - caption: Assignments
     chapters:
       - glob: assignments/*
   - caption: Reference
     chapters:
+      - file: linear-algebra
       - file: notation
       - file: bibliography
