@@ -8,6 +8,8 @@ parts:
       - file: 01-projection
       - file: 02-kmeans
       - file: 03-pca
+      - file: 08-lsi
+      - file: 09-topics
   - caption: Assignments
     chapters:
       - glob: assignments/*
