@@ -10,7 +10,9 @@ def one_hot(labels: Labels, k: int) -> Matrix:
 
     labels holds n integers from 0 to k - 1. A label that is never used still has its column.
     """
-    return np.eye(k)[labels]
+    Z = np.zeros((len(labels), k))
+    Z[np.arange(len(labels)), labels] = 1
+    return Z
 
 
 def kmeans_objective(X: Matrix, labels: Labels, M: Matrix) -> float:

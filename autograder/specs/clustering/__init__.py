@@ -1,0 +1,1 @@
+"""Specs of assignment 2: k-means as a matrix factorisation."""

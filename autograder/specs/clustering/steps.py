@@ -1,0 +1,155 @@
+"""The two steps of Lloyd's algorithm."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from scipy.spatial.distance import cdist
+
+import solutions
+from autograder.exercises.draws import offset, size
+from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.clustering.objective import labelled_inputs
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.choices import AllowedLabels
+from labkit.checking.rules.values import Close
+from solutions.arrays import Labels, Matrix
+
+LLOYD = section("Lloyd's algorithm", 2)
+OTHER_METRICS = ("cityblock", "chebyshev", "cosine", "seuclidean")
+
+
+def nearest(X: Matrix, M: Matrix) -> np.ndarray:
+    """Mark, for each row, every centre that is nearest or within rounding of it."""
+    distances = cdist(X, M)
+    return distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
+
+
+def scattered(rng: Generator, n: int, d: int, k: int) -> tuple[Matrix, Matrix]:
+    middle = offset(rng, d)
+    return rng.normal(middle, 2, (n, d)), rng.normal(middle, 2, (k, d))
+
+
+def telling_metrics_apart(rng: Generator) -> tuple[Matrix, Matrix]:
+    """Return (X, M) where each other notion of nearness gives some row a wrong centre."""
+    while True:
+        X, M = scattered(rng, size(rng, 40, 50), size(rng, 3, 4), 5)
+        others = [-X @ M.T, *(cdist(X, M, metric) for metric in OTHER_METRICS)]
+        right = nearest(X, M)
+        differ = not any(right[np.arange(len(X)), other.argmin(axis=1)].all() for other in others)
+        if differ and right.any(axis=0).all():
+            return X, M
+
+
+def assign_inputs(rng: Generator) -> Iterator[Input]:
+    X, M = telling_metrics_apart(rng)
+    yield Input("tall data", X, M)
+    yield Input("small distances", X / 50, M / 50)
+    yield Input("large distances", X * 1e5, M * 1e5)
+    yield Input("a centre that is nearest to no row", X, np.vstack([M[0] + 50, M]))
+    yield Input("wide data", *scattered(rng, size(rng, 6, 8), size(rng, 10, 12), 3))
+    yield Input("n = d = k", *scattered(rng, d := size(rng, 5, 6), d, d))
+    yield Input("k = 1", *scattered(rng, size(rng, 4, 6), 2, 1))
+    yield Input("a single row", *scattered(rng, 1, 3, 4))
+    corners = rng.permutation(np.array([[0.0, 0], [0, 4], [4, 0], [4, 4], [4, 4]]))
+    grid = rng.permutation(np.mgrid[:5, :5].reshape(2, -1).T.astype(float))
+    shift = offset(rng, 2).round()
+    yield Input("rows with several nearest centres", grid + shift, corners + shift)
+
+
+def assign_rules(given: Input, _: Labels) -> list[Rule]:
+    return [AllowedLabels("result", nearest(*given.arguments), "is not that of a nearest centre")]
+
+
+ASSIGN_CLUSTERS = Exercise(
+    solutions.assign_clusters, ["result"], LLOYD, assign_inputs, rules=assign_rules
+)
+
+
+@ASSIGN_CLUSTERS.mistake("the farthest centre", "Each row has gone to its farthest centre.")
+def assign_farthest(X: Matrix, M: Matrix) -> Labels:
+    return cdist(X, M).argmax(axis=1)
+
+
+@ASSIGN_CLUSTERS.mistake(
+    "the wrong axis", "You found the nearest row for each centre. Turn that round."
+)
+def assign_rows_to_centres(X: Matrix, M: Matrix) -> Labels:
+    return cdist(X, M).argmin(axis=0)
+
+
+@ASSIGN_CLUSTERS.mistake(
+    "absolute differences", "You added absolute differences. Euclidean distance adds squares."
+)
+def assign_cityblock(X: Matrix, M: Matrix) -> Labels:
+    return cdist(X, M, "cityblock").argmin(axis=1)
+
+
+@ASSIGN_CLUSTERS.mistake(
+    "the largest inner product",
+    "You chose the largest inner product, which favours long centres. Expand ‖x - m‖² in full.",
+)
+def assign_inner_product(X: Matrix, M: Matrix) -> Labels:
+    return (X @ M.T).argmax(axis=1)
+
+
+distances_returned = ASSIGN_CLUSTERS.mistake(
+    "distances for labels", "These say how far the nearest centre is, not which one it is."
+)
+
+
+@distances_returned
+def assign_distances(X: Matrix, M: Matrix) -> Matrix:
+    return cdist(X, M).min(axis=1)
+
+
+@distances_returned
+def assign_squared_distances(X: Matrix, M: Matrix) -> Matrix:
+    return assign_distances(X, M) ** 2
+
+
+UPDATE_CENTERS = Exercise(
+    solutions.update_centers,
+    returns=["result"],
+    section=LLOYD,
+    criteria=(Criterion("cluster means", 2), Criterion("empty clusters", needs="cluster means")),
+    inputs=labelled_inputs,
+    likeness=lambda _, centres: [Close("result", centres)],
+)
+
+
+@UPDATE_CENTERS.mistake(
+    "NaN for an empty cluster", "An empty cluster has no mean. What should its centre do?"
+)
+def update_nan(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    return solutions.update_centers(X, labels, np.full_like(M, np.nan))
+
+
+@UPDATE_CENTERS.mistake(
+    "zero for an empty cluster", "Your empty cluster jumps to the origin. It should stay put."
+)
+def update_zero(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    return solutions.update_centers(X, labels, np.zeros_like(M))
+
+
+@UPDATE_CENTERS.mistake(
+    "empty clusters dropped", "You return a row for each label that occurs. All k need one."
+)
+def update_dropping(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    return solutions.update_centers(X, labels, M)[np.unique(labels)]
+
+
+@UPDATE_CENTERS.mistake("sums for means", "These are the sums of the clusters, not their means.")
+def update_sums(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    counts = np.bincount(labels, minlength=len(M))
+    return solutions.update_centers(X, labels, M) * np.maximum(counts, 1)[:, None]
+
+
+@UPDATE_CENTERS.mistake(
+    "the grand mean", "You averaged all of a cluster's entries into one number. Give an `axis`."
+)
+def update_grand_mean(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    centres, used = solutions.update_centers(X, labels, M), np.unique(labels)
+    centres[used] = centres[used].mean(axis=1, keepdims=True)
+    return centres
