@@ -1,5 +1,6 @@
 """The grader's handle on one child: ask it something, and watch it until it answers."""
 
+import contextlib
 import signal
 import time
 from collections.abc import Mapping
@@ -32,20 +33,19 @@ class OutOfTime(Exception):
 
 
 class Child:
-    def __init__(
-        self, launcher: Launcher, limits: Limits, root: Path, files: Mapping[str, Path]
-    ) -> None:
+    def __init__(self, launcher: Launcher, limits: Limits, files: Mapping[str, Path]) -> None:
         self._launcher = launcher
         self._limits = limits
-        self._watch = Watch(limits, scratch.home_in(root), scratch.fill(root, files))
-        self._connection = launcher.start()
-        self.alive = True
         self._unwatched = 0.0
-        try:
+        self._exit_code = 0
+        self.alive = True
+        with contextlib.ExitStack() as stack:
+            root = stack.enter_context(launcher.root())
+            self._watch = Watch(limits, scratch.home_in(root), scratch.fill(root, files))
+            self._connection = stack.enter_context(launcher.start())
+            stack.callback(self._kill)
             self._greet()
-        except BaseException:
-            self.end()
-            raise
+            self._cleanup = stack.pop_all()
         self._connection.settimeout(_LOOK_EVERY)
 
     def ask(
@@ -76,12 +76,13 @@ class Child:
         raise OutOfTime
 
     def end(self) -> int:
-        """Kill the child and all that it started. Return its exit code."""
-        if not self.alive:
-            return 0
+        """Kill the child and all that it started, remove its folder, and return its exit code."""
+        self._cleanup.close()
+        return self._exit_code
+
+    def _kill(self) -> None:
         self.alive = False
-        with self._connection:
-            return self._launcher.end()
+        self._exit_code = self._launcher.end()
 
     def _greet(self) -> None:
         """Wait until the child is ready. No student's code has run, so its word is good."""

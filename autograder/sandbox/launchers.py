@@ -9,27 +9,36 @@ import signal
 import socket
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from autograder.sandbox import support
+from autograder.sandbox import scratch, support
 from autograder.sandbox.interpreter import START_SECONDS, Interpreter
 
 
 class Forking:
     """The grader's end of `inside.parent`."""
 
-    def __init__(self, root: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._root = scratch.new_root()
         self._pid: int | None = None
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         with theirs:
             self.interpreter = Interpreter(
-                "parent", root, settings, stdin=theirs, stdout=subprocess.DEVNULL
+                "parent", self._root, settings, stdin=theirs, stdout=subprocess.DEVNULL
             )
+
+    @contextlib.contextmanager
+    def root(self) -> Iterator[Path]:
+        """Lend one child the folder to make its scratch folder in."""
+        try:
+            yield self._root
+        finally:
+            scratch.remove(scratch.home_in(self._root))
 
     def start(self) -> socket.socket:
         ours, theirs = socket.socketpair()
@@ -68,6 +77,7 @@ class Forking:
         self._signal(signal.SIGKILL)
         self._control.close()
         self.interpreter.close()
+        scratch.remove(self._root)
 
     def _signal(self, number: int) -> None:
         # The parent reaps the child only at "end", so until then the number is not reused.
@@ -86,10 +96,18 @@ class Forking:
 class Fresh:
     """The grader's end of `inside.fresh`. It uses only what macOS and Windows both have."""
 
-    def __init__(self, root: Path, settings: dict[str, Any]) -> None:
-        self._root = root
+    def __init__(self, settings: dict[str, Any]) -> None:
         self._settings = settings
         self._seen: set[psutil.Process] = set()
+
+    @contextlib.contextmanager
+    def root(self) -> Iterator[Path]:
+        """Between children no process would tidy up after a killed grader, so keep no folder."""
+        self._root = scratch.new_root()
+        try:
+            yield self._root
+        finally:
+            scratch.remove(self._root)
 
     def start(self) -> socket.socket:
         self.interpreter = Interpreter(

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import stat
+import tempfile
 import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,10 @@ from autograder.errors import UserError
 
 FOLDER_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR")
 _MIN_FREE_BYTES = 16 * 2**20
+
+
+def new_root() -> Path:
+    return Path(tempfile.mkdtemp(prefix="lowrank-sandbox-")).resolve()
 
 
 def home_in(root: Path) -> Path:
@@ -26,7 +31,6 @@ def work_in(root: Path) -> Path:
 
 def fill(root: Path, files: Mapping[str, Path]) -> tuple[int, int]:
     """Make a new scratch folder with copies of `files`. Return its entries and their bytes."""
-    remove(home_in(root))
     work = work_in(root)
     work.mkdir(parents=True)
     for name, source in files.items():

@@ -2,15 +2,14 @@
 
 import contextlib
 import dataclasses
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from autograder.errors import UserError
-from autograder.sandbox import outputs, scratch, support
+from autograder.sandbox import outputs, support
 from autograder.sandbox.child import JUNK, Child, OutOfTime
-from autograder.sandbox.launchers import Forking, Fresh, Launcher
+from autograder.sandbox.launchers import Forking, Fresh
 from autograder.sandbox.limits import MB, Limits, Stopped
 from autograder.sandbox.watch import Allowance
 
@@ -35,33 +34,24 @@ class Sandbox:
             "secrets": list(map(str, self._secrets)),
             "home": str(Path("~").expanduser()),
         }
-        with contextlib.ExitStack() as stack:
-            self._root = Path(tempfile.mkdtemp(prefix="lowrank-sandbox-")).resolve()
-            stack.callback(scratch.remove, self._root)
-            launch = Forking if support.system() == "Linux" else Fresh
-            self._launcher: Launcher = launch(self._root, settings)
-            stack.callback(self._launcher.close)
-            self._cleanup = stack.pop_all()
+        self._launcher = Forking(settings) if support.system() == "Linux" else Fresh(settings)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+        self._launcher.close()
 
     @contextlib.contextmanager
     def session(self, files: Mapping[str, Path] | None = None) -> Iterator["Session"]:
         """Open one notebook's session, in a new folder that holds copies of `files`."""
         if self._in_use:
             raise RuntimeError("A sandbox runs one session at a time.")
-        session = Session(
-            self._limits, lambda: Child(self._launcher, self._limits, self._root, files or {})
-        )
+        session = Session(self._limits, lambda: Child(self._launcher, self._limits, files or {}))
         self._in_use = True
         try:
             yield session
         finally:
             self._in_use = False
             session.close()
-            scratch.remove(scratch.home_in(self._root))
 
 
 class Session:

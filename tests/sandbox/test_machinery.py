@@ -70,6 +70,15 @@ def test_a_broken_installation_is_not_the_students_fault(monkeypatch, tmp_path, 
         pass
 
 
+def test_between_fresh_processes_no_folder_is_kept(monkeypatch, tmp_path):
+    monkeypatch.setenv(support.SIMULATE, "macOS")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with Sandbox(Limits(), confined=False) as sandbox:
+        with sandbox.session():
+            assert any(tmp_path.iterdir())
+        assert not any(tmp_path.iterdir())
+
+
 def test_a_fresh_python_is_measured_before_the_student_is_charged(monkeypatch):
     monkeypatch.setenv(support.SIMULATE, "macOS")
     with (
