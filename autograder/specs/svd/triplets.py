@@ -1,0 +1,134 @@
+"""The singular value decomposition, from an eigendecomposition."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+import solutions
+from autograder.exercises.draws import orthonormal, rising_cloud, size, spectrum
+from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.pca import centred
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal
+from labkit.checking.rules.triplets import SignsAgree
+from labkit.checking.rules.values import Close, CloseUpToSigns
+from solutions.arrays import Matrix, Vector
+
+Triplets = tuple[Matrix, Vector, Matrix]
+
+
+def off_centre(rng: Generator, n: int, d: int, s: Vector) -> Matrix:
+    """Return data that has the singular values `s` as it stands, and others once centred."""
+    U = np.linalg.qr(rng.normal(1, 1, (n, len(s)))).Q
+    return (U * s) @ orthonormal(rng, d, len(s)).T
+
+
+def svd_inputs(rng: Generator) -> Iterator[Input]:
+    tall = off_centre(rng, size(rng, 12, 18), d := size(rng, 5, 6), spectrum(rng, d))
+    wide = off_centre(rng, n := size(rng, 4, 5), size(rng, 9, 12), spectrum(rng, n))
+    # X and -X share XᵀX and XXᵀ, so U and V found apart must clash for one of the two.
+    for sign in (1, -1):
+        yield Input("tall data", sign * tall, 3)
+        yield Input("wide data", sign * wide, 3)
+    yield Input("square data, k = d", off_centre(rng, d, d, spectrum(rng, d)), d)
+    yield Input("k = 1", off_centre(rng, size(rng, 6, 9), 4, spectrum(rng, 4)), 1)
+    yield Input("low rank, k = rank", off_centre(rng, size(rng, 9, 12), 8, spectrum(rng, 2)), 2)
+    yield Input("columns of increasing size", centred(rising_cloud(rng, size(rng, 9, 12), 5)), 2)
+
+
+def svd_rules(given: Input, U: Matrix, s: Vector, V: Matrix) -> dict[str, list[Rule]]:
+    X = given.arguments[0]
+    in_order = "are not the top {} singular vectors, in decreasing order"
+    return {
+        "singular values": [Close("s", s)],
+        "singular vectors": [
+            Orthonormal("V"),
+            Eigenvectors("V", X.T @ X, s**2, in_order.format("right")),
+            Orthonormal("U"),
+            Eigenvectors("U", X @ X.T, s**2, in_order.format("left")),
+        ],
+        "matching signs": [SignsAgree("U", "V", X)],
+    }
+
+
+def up_to_signs(_: Input, U: Matrix, s: Vector, V: Matrix) -> list[Rule]:
+    return [Close("s", s), CloseUpToSigns("U", U), CloseUpToSigns("V", V)]
+
+
+def same_values(_: Input, U: Matrix, s: Vector, V: Matrix) -> list[Rule]:
+    return [Close("s", s)]
+
+
+SVD_FROM_EIG = Exercise(
+    solutions.svd_from_eig,
+    returns=("U", "s", "V"),
+    section=section("The SVD and the eigendecomposition agree", 4),
+    criteria=(
+        Criterion("singular values"),
+        Criterion("singular vectors"),
+        Criterion("matching signs", 2, needs="singular vectors"),
+    ),
+    inputs=svd_inputs,
+    rules=svd_rules,
+    likeness=up_to_signs,
+)
+
+
+@SVD_FROM_EIG.mistake(
+    "clashing signs",
+    "U and V are each right alone, but the sign of a column can be chosen only once. "
+    "If you found them apart, get one from the other.",
+)
+def svd_clashing(X: Matrix, k: int) -> Triplets:
+    U, s, V = solutions.svd_from_eig(X, k)
+    return -U, s, V
+
+
+@SVD_FROM_EIG.mistake(
+    "eigenvalues for singular values",
+    "Your s holds the eigenvalues of XᵀX. How are they related to the singular values?",
+    likeness=same_values,
+)
+def svd_squared(X: Matrix, k: int) -> Triplets:
+    U, s, V = solutions.svd_from_eig(X, k)
+    return U / s, s**2, V
+
+
+@SVD_FROM_EIG.mistake(
+    "divided by n",
+    "Your s comes from XᵀX / n. That n belongs to the covariance, not to the SVD.",
+    likeness=same_values,
+)
+def svd_averaged(X: Matrix, k: int) -> Triplets:
+    return solutions.svd_from_eig(X / np.sqrt(len(X)), k)
+
+
+@SVD_FROM_EIG.mistake(
+    "centring", "You centred X. Decompose it as it is given.", likeness=same_values
+)
+def svd_centred(X: Matrix, k: int) -> Triplets:
+    return solutions.svd_from_eig(centred(X), k)
+
+
+@SVD_FROM_EIG.mistake("U not rescaled", "Your U is XV, whose columns are as long as s.")
+def svd_unscaled(X: Matrix, k: int) -> Triplets:
+    U, s, V = solutions.svd_from_eig(X, k)
+    return U * s, s, V
+
+
+@SVD_FROM_EIG.mistake(
+    "Vᵀ for V",
+    "Your V has its vectors as rows, as NumPy's Vᵀ does. Here they are columns.",
+    likeness=lambda _, U, s, V: [Close("s", s), Close("V", V, tolerance=np.inf)],
+)
+def svd_transposed(X: Matrix, k: int) -> Triplets:
+    U, s, V = solutions.svd_from_eig(X, k)
+    return U, s, V.T
+
+
+@SVD_FROM_EIG.mistake("ascending order", "You have the right triplets, but the weakest is first.")
+def svd_ascending(X: Matrix, k: int) -> Triplets:
+    U, s, V = solutions.svd_from_eig(X, k)
+    return U[:, ::-1], s[::-1], V[:, ::-1]
