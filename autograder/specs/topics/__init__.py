@@ -1,0 +1,1 @@
+"""Specs of assignment 9: topic models."""

@@ -1,0 +1,103 @@
+"""Variational inference for one document."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+import solutions
+from autograder.exercises.draws import size
+from autograder.exercises.nonnegative_draws import distributions
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.recording import Criterion
+from solutions.arrays import Matrix, Vector
+
+FEW, MANY = "a few updates", "many updates"
+
+
+def infer_inputs(rng: Generator) -> Iterator[Input]:
+    def document(k: int, d: int, most: int, least_alpha: float) -> tuple[Vector, Vector, Matrix]:
+        counts = rng.permutation([0, most, *rng.integers(1, most, d - 2)])
+        alpha = least_alpha * rng.permutation(np.linspace(1, 3, k)) * rng.uniform(1, 1.2, k)
+        return counts, alpha, distributions(rng, k, d)
+
+    yield Input("a short document, 1 update", *document(3, size(rng, 5, 7), 3, 0.2), 1)
+    yield Input("k = d, 2 updates", *document(4, 4, 6, 0.4), 2)
+    counts, alpha, beta = document(2, size(rng, 8, 11), 9, 0.6)
+    yield Input("counts as floats, 5 updates", 1.0 * counts, alpha, beta, 5)
+    # With alpha above 1/2, many updates do not magnify rounding.
+    for most in (6, 15):
+        converging = document(3, size(rng, 6, 8), most, 0.7)
+        yield Input("many updates", *converging, size(rng, 81, 89), criterion=MANY)
+    # Topics that are much alike converge slowly, so that even the last update counts.
+    counts, alpha, beta = document(3, size(rng, 6, 8), 60, 0.7)
+    alike = 0.2 * beta + 0.8 * beta.mean(axis=0)
+    label = "similar topics, many updates"
+    yield Input(label, counts, alpha, alike, size(rng, 121, 139), criterion=MANY)
+
+
+LDA_INFER = Exercise(
+    solutions.lda_infer,
+    returns=["gamma"],
+    section=section("Variational inference", 9),
+    criteria=(Criterion(FEW, 3), Criterion(MANY, needs=FEW)),
+    inputs=infer_inputs,
+)
+
+
+def shared_out(counts: Vector, weights: Vector, beta: Matrix) -> Vector:
+    return weights * (beta @ (counts / (weights @ beta)))
+
+
+def expected_words(counts: Vector, gamma: Vector, beta: Matrix) -> Vector:
+    # Slow to import, and no other spec needs it.
+    from scipy.special import digamma
+
+    return shared_out(counts, np.exp(digamma(gamma)), beta)
+
+
+Update = Callable[[Vector, Vector, Matrix, Vector], Vector]
+
+
+def wrong_update(name: str, hint: str, update: Update) -> None:
+    """Declare a mistake that starts rightly and repeats `update(counts, alpha, beta, gamma)`."""
+
+    @LDA_INFER.mistake(name, hint)
+    def infer(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+        gamma = alpha + counts.sum() / len(alpha)
+        for _ in range(n_iter):
+            gamma = update(counts, alpha, beta, gamma)
+        return gamma
+
+
+wrong_update(
+    "no digamma",
+    "You weigh each topic by gamma itself. The weight is exp(digamma(gamma)), a little less.",
+    lambda counts, alpha, beta, gamma: alpha + shared_out(counts, gamma, beta),
+)
+wrong_update(
+    "the prior left out",
+    "Your gamma holds the expected counts alone. Each update adds them to alpha.",
+    lambda counts, alpha, beta, gamma: expected_words(counts, gamma, beta),
+)
+wrong_update(
+    "gamma accumulated",
+    "You add each update's counts to the last gamma. Each update begins again from alpha.",
+    lambda counts, alpha, beta, gamma: gamma + expected_words(counts, gamma, beta),
+)
+wrong_update(
+    "counts ignored",
+    "You count each distinct word once. A word that occurs five times has five shares to give.",
+    lambda counts, alpha, beta, gamma: alpha + expected_words(np.sign(counts), gamma, beta),
+)
+
+
+@LDA_INFER.mistake("one update too few", "You stop one update early. The start is not an update.")
+def infer_short(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return solutions.lda_infer(counts, alpha, beta, n_iter - 1)
+
+
+@LDA_INFER.mistake("gamma normalised", "You return proportions. Return gamma itself.")
+def infer_normalised(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    gamma = solutions.lda_infer(counts, alpha, beta, n_iter)
+    return gamma / gamma.sum()

@@ -1,0 +1,130 @@
+"""`sample_document`, judged against the exact distribution of the counts of each group of words."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+import solutions
+from autograder.exercises.draws import size
+from autograder.exercises.nonnegative_draws import distributions
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.calling import seeded_rng
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import Rule
+from labkit.checking.rules.random_counts import GroupTotals, MeanShares
+from labkit.checking.rules.values import Close
+from solutions.arrays import Matrix, Vector
+
+AVERAGES, VARIATION = "average counts", "variation between documents"
+
+
+def distinct_topics(rng: Generator, k: int) -> Matrix:
+    """Return k topics over k + 1 words. Each has a word of its own, so the mixture shows."""
+    shared = rng.permutation(np.linspace(0.02, 0.3, k))
+    return np.column_stack([np.diag(1 - shared), shared])[:, rng.permutation(k + 1)]
+
+
+def sample_inputs(rng: Generator) -> Iterator[Input]:
+    def case(label: str, alpha: Vector, beta: Matrix, length: int, repeat: int) -> Input:
+        return Input(label, alpha, beta, length, seeded_rng(size(rng, 0, 2**31)), repeat=repeat)
+
+    def prior(*values: float) -> Vector:
+        return rng.permutation(values) * rng.uniform(0.95, 1.05, len(values))
+
+    beta = np.pad(distributions(rng, 2, size(rng, 3, 4)), ((0, 0), (0, 1)))
+    yield case("a last word that no topic uses", prior(1, 2), beta, size(rng, 25, 30), 1)
+    yield case(
+        "small alpha", prior(0.05, 0.1, 0.2), distinct_topics(rng, 3), size(rng, 20, 24), 250
+    )
+    yield case("large alpha", prior(1.2, 2.5, 6), distinct_topics(rng, 3), size(rng, 36, 40), 350)
+    yield case("two-word documents", prior(14, 16), distinct_topics(rng, 2), 2, 200)
+
+
+def word_groups(d: int) -> Matrix:
+    """Return a 0/1 row for each way of splitting d words in two."""
+    return np.arange(1, 2 ** (d - 1))[:, None] >> np.arange(d) & 1
+
+
+def total_chances(alpha: Vector, in_group: Matrix, length: int) -> Matrix:
+    """Return P(c words fall in group g), where topic t puts in_group[g, t] on that group.
+
+    The generating function is E[(Σ θₜqₜ)^length] with qₜ = 1 - pₜ + pₜs. For a Dirichlet θ it is
+    proportional to the coefficient of x^length in Π (1 - qₜx)^(-αₜ), which Newton's identities
+    give. Its values at the roots of unity are the Fourier transform of the chances.
+    """
+    s = np.exp(-2j * np.pi * np.fft.rfftfreq(length + 1))
+    q = 1 + in_group[:, None, :] * (s[:, None] - 1)
+    power_sums = np.cumprod(np.broadcast_to(q, (length, *q.shape)), axis=0) @ alpha
+    series = np.ones((length + 1, *q.shape[:2]), dtype=complex)
+    for m in range(1, length + 1):
+        series[m] = np.sum(power_sums[:m] * series[m - 1 :: -1], axis=0) / m
+    return np.fft.irfft(series[-1] / series[-1][:, :1], length + 1).clip(0)
+
+
+def law(alpha: Vector, beta: Matrix, length: int) -> Rule:
+    groups = word_groups(beta.shape[1])
+    return GroupTotals("counts", length, groups, total_chances(alpha, groups @ beta.T, length))
+
+
+def sample_rules(given: Input, _: Matrix) -> dict[str, list[Rule]]:
+    alpha, beta, length, _rng = given.arguments
+    groups = word_groups(beta.shape[1])
+    averages = MeanShares("counts", length, groups, groups @ (alpha @ beta) / alpha.sum())
+    if given.repeat == 1:
+        return {AVERAGES: [averages]}
+    return {AVERAGES: [averages], VARIATION: [law(alpha, beta, length)]}
+
+
+SAMPLE_DOCUMENT = Exercise(
+    solutions.sample_document,
+    returns=["counts"],
+    section=section("Latent Dirichlet allocation", 9),
+    criteria=(Criterion(AVERAGES), Criterion(VARIATION, 2, needs=AVERAGES)),
+    inputs=sample_inputs,
+    rules=sample_rules,
+)
+
+
+def another_prior(name: str, hint: str, change: Callable[[Vector], Vector]) -> None:
+    """Declare a mistake whose documents are those of LDA with a changed alpha."""
+
+    def likeness(given: Input, _: Matrix) -> list[Rule]:
+        alpha, beta, length, _rng = given.arguments
+        return [law(change(alpha), beta, length)]
+
+    @SAMPLE_DOCUMENT.mistake(name, hint, likeness=likeness)
+    def sample(alpha: Vector, beta: Matrix, length: int, rng: Generator) -> Vector:
+        return solutions.sample_document(change(alpha), beta, length, rng)
+
+
+another_prior(
+    "one mixture for all documents",
+    "Your documents all have the average mixture of topics. That happens if theta is never drawn, "
+    "or is drawn afresh for each word. Draw it once for the document.",
+    lambda alpha: alpha * 1e5,
+)
+another_prior(
+    "one topic a document",
+    "All the words of a document come from a single topic. Each word should choose its own.",
+    lambda alpha: alpha * 1e-4,
+)
+another_prior(
+    "alpha ignored",
+    "Your mixtures look like those of a flat prior. Draw them with alpha as it is given.",
+    np.ones_like,
+)
+another_prior(
+    "alpha normalised",
+    "Your mixtures are those of a rescaled alpha. Its size says how much documents differ.",
+    lambda alpha: alpha / alpha.sum(),
+)
+
+
+@SAMPLE_DOCUMENT.mistake(
+    "words for counts",
+    "You return the words one by one. Return how often each word of the vocabulary came up.",
+    likeness=lambda given, words: [Close("counts", words, tolerance=np.inf)],
+)
+def sample_words(alpha: Vector, beta: Matrix, length: int, rng: Generator) -> Vector:
+    return rng.integers(beta.shape[1], size=length)
