@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 from docutils import nodes
+from pybtex.backends.plaintext import Backend
 from pybtex.database import Entry, parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
@@ -39,7 +40,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         return
     entries = parse_file(str(app.srcdir / "references.bib")).entries
     names = _printed_names(app.env) | {key: _author_year(work) for key, work in entries.items()}
-    works = {e.key: e.text.render_as("text") for e in Style().format_entries(entries.values())}
+    works = {e.key: e.text.render(Backend()) for e in Style().format_entries(entries.values())}
     for docname in app.env.found_docs:
         source, target = Path(app.env.doc2path(docname)), app.outdir / f"{docname}.zip"
         if source.with_suffix(".zip").exists():
@@ -72,7 +73,7 @@ def _printed_names(env: BuildEnvironment) -> dict[str, str]:
 
 def _author_year(work: Entry) -> str:
     surnames = [
-        Text.from_latex(" ".join(author.last_names)).render_as("text")
+        Text.from_latex(" ".join(author.last_names)).render(Backend())
         for author in work.persons["author"]
     ]
     many = len(surnames) > 2 or "others" in surnames

@@ -46,12 +46,20 @@ def _tie_punctuation(app: Sphinx, doctree: nodes.document, docname: str) -> None
             line[place : place + 2] = [tied, nodes.Text(after[mark.end() :])]
 
 
+def _mend_markup(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """Put right two things that docutils writes and screen readers stumble on."""
+    if body := context.get("body"):
+        body = body.replace('role="doc-biblioentry"', 'role="listitem"')
+        context["body"] = re.sub(r"<th [^>]*><p></p></th>", "<td></td>", body)
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     # Jupyter Book always sets this, for an extension that _config.yml leaves out.
     app.add_config_value("comments_config", {}, "")
     app.connect("config-inited", _stage_checkout, priority=100)
     for step in (_tidy_proofs, _tie_punctuation, downloads.offer_download):
         app.connect("doctree-resolved", step)
+    app.connect("html-page-context", _mend_markup)
     app.connect("build-finished", downloads.write_downloads)
     app.connect("build-finished", weight.write_scripts)
     return {"parallel_read_safe": True}

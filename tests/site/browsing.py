@@ -23,7 +23,7 @@ def visit(browser, site_url, name, maths=True, **options):
             route.continue_()
 
     with browser.new_context(reduced_motion="reduce", **options) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(60_000)
         context.route("**/*", filter_request)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
@@ -31,7 +31,7 @@ def visit(browser, site_url, name, maths=True, **options):
         page.goto(f"{site_url}{name}.html")
         page.evaluate("async () => { await window.MathJax?.startup?.promise }")
         yield page
-    assert not faults
+    assert not faults, faults
 
 
 class FigureDriver:

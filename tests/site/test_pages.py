@@ -32,10 +32,12 @@ HOLLOW_FORMULAS = """() => [...document.querySelectorAll("mjx-container")]
     `<span style="display: inline-block; width: ${width}px; height: ${height}px">x</span>`))"""
 
 
-def accessibility_faults(page, **options):
+def accessibility_faults(page):
     page.evaluate(HOLLOW_FORMULAS)
     rules = {rule: {"enabled": False} for rule in THEME_FAULTS}
-    found = Axe().run(page, options={"resultTypes": ["violations"], "rules": rules} | options)
+    # Axe's preloading asks for imported style sheets at the wrong address.
+    options = {"resultTypes": ["violations"], "rules": rules, "preload": False}
+    found = Axe().run(page, options=options)
     return {
         fault["id"]: [(node["html"][:120], node["failureSummary"]) for node in fault["nodes"][:3]]
         for fault in found.response["violations"]
