@@ -1,0 +1,128 @@
+"""Distances between rows, and what an embedding does to them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from scipy.spatial.distance import cdist, pdist
+
+import solutions
+from autograder.exercises.draws import offset, orthonormal, size
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.recording import Criterion
+from labkit.checking.rules.rounding import NaNOnlyAt
+from solutions.arrays import Matrix, Vector
+
+DISTORTION = section("Measuring distortion", 5)
+REPEATED = "repeated rows"
+
+
+def spaced_rows(rng: Generator, n: int, d: int) -> Matrix:
+    """Return off-centre rows that are all far apart, next to any rounding or guard."""
+    X = rng.normal(offset(rng, d), 3, (n, d))
+    X[:, 0] = rng.permutation(n) + rng.uniform(0, 0.5, n)
+    return 10 * X @ orthonormal(rng, d, d)
+
+
+def distance_inputs(rng: Generator) -> Iterator[Input]:
+    yield Input("tall data", spaced_rows(rng, size(rng, 12, 18), size(rng, 3, 5)))
+    yield Input("wide data", spaced_rows(rng, size(rng, 6, 8), size(rng, 10, 14)))
+    yield Input("square data", spaced_rows(rng, d := size(rng, 6, 7), d))
+    yield Input("a single column", spaced_rows(rng, size(rng, 6, 9), 1))
+    # Each pair is a fresh chance for a squared distance to round below zero.
+    X = spaced_rows(rng, size(rng, 22, 26), 9)
+    yield Input(REPEATED, rng.permutation(np.vstack([X, X])), criterion=REPEATED)
+    copies = np.vstack([X[:12]] * 4)
+    blurred = rng.permutation(copies + rng.normal(0, 1e-11, copies.shape))
+    yield Input("rows repeated up to rounding", blurred, criterion=REPEATED)
+
+
+PAIRWISE_DISTANCES = Exercise(
+    solutions.pairwise_distances,
+    returns=["result"],
+    section=DISTORTION,
+    criteria=(Criterion("distances", 2), Criterion(REPEATED, needs="distances")),
+    inputs=distance_inputs,
+)
+
+
+@PAIRWISE_DISTANCES.mistake(
+    "the root of a negative number",
+    "The NaN is where the distance is 0 or nearly so. There ‖a‖² - 2a·b + ‖b‖² can round to just "
+    "below 0, which has no square root.",
+    likeness=lambda _, D: [NaNOnlyAt("result", np.isnan(D))],
+)
+def distances_rounded_down(X: Matrix) -> Matrix:
+    # Rounding at its worst, so that this covers the NaNs of every order of summing.
+    return np.sqrt(cdist(X, X, "sqeuclidean") - 1e-15)
+
+
+@PAIRWISE_DISTANCES.mistake("squared", "These are the squares of the distances.")
+def distances_squared(X: Matrix) -> Matrix:
+    return cdist(X, X, "sqeuclidean")
+
+
+@PAIRWISE_DISTANCES.mistake("columns for rows", "You compared columns. The examples are the rows.")
+def distances_of_columns(X: Matrix) -> Matrix:
+    return cdist(X.T, X.T)
+
+
+@PAIRWISE_DISTANCES.mistake(
+    "absolute differences", "You added absolute differences. Euclidean distance adds squares."
+)
+def distances_cityblock(X: Matrix) -> Matrix:
+    return cdist(X, X, "cityblock")
+
+
+@PAIRWISE_DISTANCES.mistake("half the table", "You filled only the entries above the diagonal.")
+def distances_upper(X: Matrix) -> Matrix:
+    return np.triu(cdist(X, X))
+
+
+def ratio_inputs(rng: Generator) -> Iterator[Input]:
+    shapes = {
+        "tall data": (size(rng, 9, 13), size(rng, 4, 5), 2),
+        "wide data": (size(rng, 4, 6), size(rng, 8, 11), 3),
+        "square data": (d := size(rng, 5, 6), d, d - 1),
+        "k = 1": (size(rng, 6, 8), 3, 1),
+        "k = d": (size(rng, 4, 5), 3, 3),
+        "two rows": (2, 6, 4),
+    }
+    for label, (n, d, k) in shapes.items():
+        yield Input(label, spaced_rows(rng, n, d), orthonormal(rng, d, k))
+    yield Input("small distances", spaced_rows(rng, 6, 4) / 100, orthonormal(rng, 4, 2))
+
+
+DISTANCE_RATIOS = Exercise(solutions.distance_ratios, ["result"], DISTORTION, ratio_inputs)
+
+
+@DISTANCE_RATIOS.mistake("upside down", "You divided the original distance by the embedded one.")
+def ratios_inverted(X: Matrix, W: Matrix) -> Vector:
+    return pdist(X) / pdist(X @ W)
+
+
+@DISTANCE_RATIOS.mistake("squared", "These are ratios of squared distances.")
+def ratios_squared(X: Matrix, W: Matrix) -> Vector:
+    return solutions.distance_ratios(X, W) ** 2
+
+
+def ratio_table(X: Matrix, W: Matrix) -> Matrix:
+    return cdist(X @ W, X @ W) / cdist(X, X)
+
+
+@DISTANCE_RATIOS.mistake(
+    "pairs in another order",
+    "The ratios are right, but not their order. All pairs with i = 0 come first, then i = 1.",
+)
+def ratios_lower_triangle(X: Matrix, W: Matrix) -> Vector:
+    return ratio_table(X, W)[np.tril_indices(len(X), -1)]
+
+
+@DISTANCE_RATIOS.mistake("each pair twice", "You have both (i, j) and (j, i). Keep only i < j.")
+def ratios_both_ways(X: Matrix, W: Matrix) -> Vector:
+    return ratio_table(X, W)[~np.eye(len(X), dtype=bool)]
+
+
+@DISTANCE_RATIOS.mistake("the diagonal included", "You also paired each row with itself.")
+def ratios_with_diagonal(X: Matrix, W: Matrix) -> Vector:
+    return ratio_table(X, W)[np.triu_indices(len(X))]
