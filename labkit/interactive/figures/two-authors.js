@@ -6,9 +6,10 @@ function build(figure, { views, pages, author, names }) {
   const amount = figure.select("Read", ["the opening", "the whole page"]);
 
   // The views differ in scale, so each has axes of its own, and only one is on show.
-  const charts = views.map(({ Z }) => {
+  const charts = views.map(({ name, Z }) => {
     const [x, y] = [0, 1].map((l) => extent(Z.map((z) => z[l])));
-    const plot = figure.plot("Point at a page to read it", { x, y, xlabel: "component 1", ylabel: "component 2" });
+    const axes = { x, y, xlabel: "component 1", ylabel: "component 2" };
+    const plot = figure.plot(`Point at a page to read it: ${name}`, axes);
     return { plot, picker: plot.picker(Z, 20) };
   });
   figure.legend(Object.fromEntries(names.map((name, group) => [name, group])));
@@ -38,7 +39,7 @@ function build(figure, { views, pages, author, names }) {
     });
     plot.points([Z[i]], { colour: "ink", radius: 7, hollow: true });
     const text = amount.value ? pages[i] : pages[i].slice(0, pages[i].lastIndexOf(" ", OPENING));
-    heading.set([{ text: `Page ${i + 1}, by ${names[author[i]]}` }]);
+    heading.set(`Page ${i + 1}, by ${names[author[i]]}`);
     passage.set(marked(`… ${text} …`, ends));
     size.set(words.toLocaleString("en-GB"));
     code.set(`(${Z[i].map((z) => z.toFixed(2)).join(", ")})`);
