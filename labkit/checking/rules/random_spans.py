@@ -58,8 +58,8 @@ class UniformSpan(Rule):
         each = max(np.abs(self._surprises(along_axes)).max(), along_ones.max())
         if max(each, _first_moment_surprise(bases)) > MAX_SURPRISE:
             return UNEVEN
-        # Pooling the axes gives the power to see higher moments. Their values have a fixed sum,
-        # so the counts vary less than those of independent draws, for which the bound is made.
+        # Pooling the axes gives the power to see higher moments. They are not independent, so
+        # here the bound is approximate; in simulation their counts vary about as binomial ones do.
         pooled = self._surprises(along_axes.ravel())
         if pooled[self.levels > 0.9].max() > MAX_SURPRISE:
             return TOWARDS_CORNERS
