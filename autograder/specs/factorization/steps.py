@@ -18,7 +18,6 @@ from solutions.factorization import GUARD
 
 MULTIPLICATIVE = section("Multiplicative updates", 7)
 ZERO_LINES = "all-zero rows and columns"
-Factors = tuple[Matrix, Matrix]
 
 
 def problem(rng: Generator, n: int, d: int, k: int) -> tuple[Matrix, Matrix, Matrix]:
@@ -65,13 +64,18 @@ def step(X: Matrix, Z: Matrix, W: Matrix, guard: float = GUARD) -> Matrix:
     return Z * (X @ W) / (Z @ W.T @ W + guard)
 
 
+def guarded(X: Matrix, Z: Matrix, W: Matrix, guard: float) -> tuple[Matrix, Matrix]:
+    Z = step(X, Z, W, guard)
+    return Z, step(X.T, W, Z, guard)
+
+
 @NMF_UPDATE.mistake("W from the old Z", "Your Z is right, but the step for W still uses the old Z.")
-def update_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return step(X, Z, W), step(X.T, W, Z)
 
 
 @NMF_UPDATE.mistake("W first", "You update W first. The order matters: begin with Z.")
-def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return solutions.nmf_update(X.T, W, Z)[::-1]
 
 
@@ -81,9 +85,8 @@ def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
     "An all-zero column does the same to W. Both divisions need a guard.",
     likeness=lambda _, Z, W: [Close("W", W)],
 )
-def update_unguarded(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
-    Z = step(X, Z, W, 0)
-    return Z, step(X.T, W, Z, 0)
+def update_unguarded(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
+    return guarded(X, Z, W, 0)
 
 
 large_guard = NMF_UPDATE.mistake(
@@ -91,21 +94,20 @@ large_guard = NMF_UPDATE.mistake(
 )
 
 
-def guarded_by(guard: float) -> None:
-    @large_guard
-    def update(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
-        Z = step(X, Z, W, guard)
-        return Z, step(X.T, W, Z, guard)
+@large_guard
+def update_guard_of_a_millionth(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
+    return guarded(X, Z, W, 1e-6)
 
 
-for too_large in (1e-5, 1e-4, 1e-3):
-    guarded_by(too_large)
+@large_guard
+def update_guard_of_a_thousandth(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
+    return guarded(X, Z, W, 1e-3)
 
 
 @NMF_UPDATE.mistake(
     "the ratio alone", "You return the ratio itself. It is what the old factor is multiplied by."
 )
-def update_ratio_alone(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_ratio_alone(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     Z = X @ W / (Z @ W.T @ W + GUARD)
     return Z, X.T @ Z / (W @ Z.T @ Z + GUARD)
 
@@ -114,7 +116,7 @@ def update_ratio_alone(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
     "the ratio upside down",
     "Your ratio is upside down. A factor should grow where the data exceed the model.",
 )
-def update_inverted(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_inverted(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     Z = Z * (Z @ W.T @ W) / (X @ W + GUARD)
     return Z, W * (W @ Z.T @ Z) / (X.T @ Z + GUARD)
 
@@ -209,14 +211,14 @@ NORMALIZE_PARTS = Exercise(
 
 
 @NORMALIZE_PARTS.mistake("Z left alone", "You rescale W, but nothing in Z makes up for it.")
-def normalize_w_alone(Z: Matrix, W: Matrix) -> Factors:
+def normalize_w_alone(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return Z, W / np.linalg.norm(W, axis=0)
 
 
 @NORMALIZE_PARTS.mistake(
     "Z divided too", "You divide both factors by the lengths, so the product is divided twice."
 )
-def normalize_both(Z: Matrix, W: Matrix) -> Factors:
+def normalize_both(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     lengths = np.linalg.norm(W, axis=0)
     return Z / lengths, W / lengths
 
@@ -224,12 +226,12 @@ def normalize_both(Z: Matrix, W: Matrix) -> Factors:
 @NORMALIZE_PARTS.mistake(
     "sums for lengths", "Your columns sum to 1. It is their Euclidean length that should be 1."
 )
-def normalize_sums(Z: Matrix, W: Matrix) -> Factors:
+def normalize_sums(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return Z * W.sum(axis=0), W / W.sum(axis=0)
 
 
 @NORMALIZE_PARTS.mistake("squared lengths", "You divide each column by its squared length.")
-def normalize_squares(Z: Matrix, W: Matrix) -> Factors:
+def normalize_squares(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     squares = np.sum(W**2, axis=0)
     return Z * squares, W / squares
 
@@ -237,5 +239,5 @@ def normalize_squares(Z: Matrix, W: Matrix) -> Factors:
 @NORMALIZE_PARTS.mistake(
     "one norm for all columns", "You use the norm of the whole matrix. Each column has its own."
 )
-def normalize_whole(Z: Matrix, W: Matrix) -> Factors:
+def normalize_whole(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return Z * np.linalg.norm(W), W / np.linalg.norm(W)

@@ -10,8 +10,12 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import word_counts
 from autograder.exercises.spec import Exercise, Input
-from autograder.specs.factorization import steps
-from autograder.specs.factorization.steps import MULTIPLICATIVE, ZERO_LINES, Factors
+from autograder.specs.factorization.steps import (
+    MULTIPLICATIVE,
+    ZERO_LINES,
+    update_unguarded,
+    update_w_first,
+)
 from labkit.checking.calling import seeded_rng
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
@@ -117,8 +121,12 @@ def breaks(rule: Rule) -> Rule:
 
 
 def iterate(
-    X: Matrix, k: int, n_iter: int, draw: Callable[..., Matrix], update: Callable[..., Factors]
-) -> Factors:
+    X: Matrix,
+    k: int,
+    n_iter: int,
+    draw: Callable[..., Matrix],
+    update: Callable[..., tuple[Matrix, Matrix]],
+) -> tuple[Matrix, Matrix]:
     Z, W = (draw(size=(rows, k)) for rows in X.shape)
     for _ in range(n_iter):
         Z, W = update(X, Z, W)
@@ -130,7 +138,9 @@ def iterate(
     "No step makes a positive entry negative. Which distribution does your start come from?",
     likeness=lambda _, Z, W: [breaks(NonNegative("Z"))],
 )
-def nmf_normal_start(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
+def nmf_normal_start(
+    X: Matrix, k: int, n_iter: int, rng: np.random.Generator
+) -> tuple[Matrix, Matrix]:
     return iterate(X, k, n_iter, rng.normal, solutions.nmf_update)
 
 
@@ -139,7 +149,7 @@ def nmf_normal_start(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
     "Your start does not come from the `rng` that you are given. Do not make or seed your own.",
     likeness=lambda given, Z, W: [breaks(DiffersBetweenCalls("Z"))],
 )
-def nmf_own_seed(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
+def nmf_own_seed(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     return solutions.nmf(X, k, n_iter, np.random.default_rng(0))
 
 
@@ -148,8 +158,8 @@ def nmf_own_seed(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
     "Your last update was to Z. Each step should update Z first and W last.",
     likeness=lambda given, Z, W: [UpdatedLast("Z", "W", given.arguments[0].T)],
 )
-def nmf_w_first(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
-    return iterate(X, k, n_iter, rng.uniform, steps.update_w_first)
+def nmf_w_first(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    return iterate(X, k, n_iter, rng.uniform, update_w_first)
 
 
 @NMF.mistake(
@@ -157,7 +167,7 @@ def nmf_w_first(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
     "Count the passes of your loop. Each should go on from the last, and none may be skipped.",
     likeness=lambda given, Z, W: [breaks(replace(fading(given), least=0))],
 )
-def nmf_short(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
+def nmf_short(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     return solutions.nmf(X, k, n_iter - 1, rng)
 
 
@@ -166,7 +176,7 @@ def nmf_short(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
     "Count the passes of your loop: n_iter = 1 asks for a single step.",
     likeness=lambda given, Z, W: [breaks(replace(fading(given), most=np.inf))],
 )
-def nmf_long(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
+def nmf_long(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     return solutions.nmf(X, k, n_iter + 1, rng)
 
 
@@ -174,5 +184,7 @@ def nmf_long(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
     "no guard in a denominator",
     "An all-zero row or column of X leads to 0 / 0 in the second step. Guard both divisions.",
 )
-def nmf_unguarded(X: Matrix, k: int, n_iter: int, rng: Generator) -> Factors:
-    return iterate(X, k, n_iter, rng.uniform, steps.update_unguarded)
+def nmf_unguarded(
+    X: Matrix, k: int, n_iter: int, rng: np.random.Generator
+) -> tuple[Matrix, Matrix]:
+    return iterate(X, k, n_iter, rng.uniform, update_unguarded)

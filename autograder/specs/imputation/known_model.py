@@ -1,6 +1,7 @@
 """Filling in one row, and many, from a model that is given."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -112,17 +113,9 @@ IMPUTE = Exercise(
     solutions.impute, ["result"], LEAST_SQUARES, matrix_inputs, CRITERIA, filling_rules
 )
 
-RowFiller = Callable[[Vector, Vector, Matrix], Vector]
 
-
-def mistake_of_both(name: str, hint: str) -> Callable[[RowFiller], RowFiller]:
-    """Declare a mistake of `impute_row`, and the mistake of `impute` that is built on it."""
-
-    def declare(fill: RowFiller) -> RowFiller:
-        IMPUTE.mistake(name, hint)(lambda X, mean, W: np.array([fill(x, mean, W) for x in X]))
-        return IMPUTE_ROW.mistake(name, hint)(fill)
-
-    return declare
+def mistake_of_both(name: str, hint: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    return IMPUTE_ROW.mistake(name, hint), IMPUTE.mistake(name, hint)
 
 
 def fit(x: Vector, W: Matrix) -> Vector:
@@ -134,43 +127,83 @@ def fill_from(x: Vector, guess: Vector) -> Vector:
     return np.where(np.isnan(x), guess, x)
 
 
-@mistake_of_both(
+in_a_row, in_every_row = mistake_of_both(
     "missing entries fitted as zeros",
     "You fitted z as if each gap held a 0. A gap should give no equation at all.",
 )
+
+
+@in_a_row
 def gaps_as_zeros(x: Vector, mean: Vector, W: Matrix) -> Vector:
     return fill_from(x, mean + W @ (W.T @ (np.nan_to_num(x) - mean)))
 
 
-@mistake_of_both(
+@in_every_row
+def rows_gaps_as_zeros(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return np.array([gaps_as_zeros(x, mean, W) for x in X])
+
+
+in_a_row, in_every_row = mistake_of_both(
     "Wᵀ for least squares",
     "You took z from inner products with the columns of W, which treats each gap as if it sat at "
     "the mean. Without the missing rows, those columns are no longer orthonormal.",
 )
+
+
+@in_a_row
 def inner_products(x: Vector, mean: Vector, W: Matrix) -> Vector:
     return fill_from(x, mean + W @ (W.T @ np.nan_to_num(x - mean)))
 
 
-@mistake_of_both(
+@in_every_row
+def rows_inner_products(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return np.array([inner_products(x, mean, W) for x in X])
+
+
+in_a_row, in_every_row = mistake_of_both(
     "no centring", "You fitted Wz to x itself. In the model, Wz is what is left after the mean."
 )
+
+
+@in_a_row
 def uncentred(x: Vector, mean: Vector, W: Matrix) -> Vector:
     return fill_from(x, mean + W @ fit(x, W))
 
 
-@mistake_of_both(
+@in_every_row
+def rows_uncentred(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return np.array([uncentred(x, mean, W) for x in X])
+
+
+in_a_row, in_every_row = mistake_of_both(
     "mean not added back", "Your z is right, but the gaps get Wz alone, which lies around 0."
 )
+
+
+@in_a_row
 def without_mean(x: Vector, mean: Vector, W: Matrix) -> Vector:
     return fill_from(x, W @ fit(x - mean, W))
 
 
-@mistake_of_both(
+@in_every_row
+def rows_without_mean(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return np.array([without_mean(x, mean, W) for x in X])
+
+
+in_a_row, in_every_row = mistake_of_both(
     "known entries overwritten",
     "You returned the model's point everywhere. A value that was measured should be kept.",
 )
+
+
+@in_a_row
 def overwrites(x: Vector, mean: Vector, W: Matrix) -> Vector:
     return mean + W @ fit(x - mean, W)
+
+
+@in_every_row
+def rows_overwrites(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return np.array([overwrites(x, mean, W) for x in X])
 
 
 @IMPUTE_ROW.mistake(

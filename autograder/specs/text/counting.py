@@ -1,7 +1,7 @@
 """From documents to a matrix of counts."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -18,7 +18,6 @@ COUNTS, WORDS, EMPTY = "counts", "what a word is", "a document with no words"
 NOUNS = ["zebra", "quay", "fox", "jug", "mouse", "river", "whale", "kite", "pond", "book", "vine"]
 # Words inside other words trip a count of substrings; common ones trip a list of stop words.
 NESTED = ["the", "then", "he", "cat", "cats", "at"]
-Table = tuple[Matrix, list[str]]
 
 
 def sentences(rng: Generator, n: int, extra: tuple[str, ...] = ()) -> list[str]:
@@ -71,56 +70,73 @@ COUNT_MATRIX = Exercise(
 )
 
 
-def tabulate(texts: list[list[str]]) -> Table:
+def tabulate(texts: list[list[str]]) -> tuple[Matrix, list[str]]:
     vocabulary = sorted({word for text in texts for word in text})
     return np.array([[text.count(word) for word in vocabulary] for text in texts]), vocabulary
 
 
-def splitting_mistake(name: str, hint: str, *splitters: Callable[[str], list[str]]) -> None:
-    """Declare a mistake that counts properly, but cuts a document into the wrong words."""
-    for split in splitters:
-        COUNT_MATRIX.mistake(name, hint)(
-            lambda documents, split=split: tabulate([split(text) for text in documents])
-        )
-
-
-def runs_of(pattern: str) -> Callable[[str], list[str]]:
-    return lambda document: re.findall(pattern, document.lower())
-
-
-splitting_mistake(
+cased = COUNT_MATRIX.mistake(
     "capitals not lowered",
     "Lower-case a document before you look for its words: 'The' and 'the' are one word.",
-    re.compile("[a-z]+").findall,
-    re.compile("[A-Za-z]+").findall,
 )
-splitting_mistake(
-    "split at spaces",
-    "You split at spaces only. Every character other than a to z ends a word.",
-    runs_of(r"\S+"),
+
+
+@cased
+def count_cased(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[A-Za-z]+", text) for text in documents])
+
+
+@cased
+def count_without_capitals(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[a-z]+", text) for text in documents])
+
+
+@COUNT_MATRIX.mistake(
+    "split at spaces", "You split at spaces only. Every character other than a to z ends a word."
 )
-splitting_mistake(
+def count_split(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([text.lower().split() for text in documents])
+
+
+@COUNT_MATRIX.mistake(
     "punctuation deleted",
     "Deleting other characters glues their neighbours together: 'well-known' is two words.",
-    lambda document: re.sub(r"[^a-z\s]", "", document.lower()).split(),
 )
-splitting_mistake("one-letter words dropped", "'a' and 'i' are words too.", runs_of("[a-z]{2,}"))
-splitting_mistake(
+def count_glued(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.sub(r"[^a-z\s]", "", text.lower()).split() for text in documents])
+
+
+@COUNT_MATRIX.mistake("one-letter words dropped", "'a' and 'i' are words too.")
+def count_long_words(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[a-z]{2,}", text.lower()) for text in documents])
+
+
+wide_alphabet = COUNT_MATRIX.mistake(
     "too many characters count as letters",
     r"Only a to z make words. `\w` and `isalpha` let other characters in.",
-    runs_of(r"\w+"),
-    runs_of(r"[^\W\d_]+"),
-    runs_of("[a-z0-9]+"),
 )
-splitting_mistake(
+
+
+@wide_alphabet
+def count_word_characters(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall(r"\w+", text.lower()) for text in documents])
+
+
+@wide_alphabet
+def count_any_letters(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall(r"[^\W\d_]+", text.lower()) for text in documents])
+
+
+@COUNT_MATRIX.mistake(
     "word boundaries",
     r"`\b` sees no boundary beside a digit, an underscore or an accent, so you lose words there.",
-    runs_of(r"\b[a-z]+\b"),
 )
+def count_bounded(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall(r"\b[a-z]+\b", text.lower()) for text in documents])
 
 
 @COUNT_MATRIX.mistake("presence for counts", "You record whether a word occurs, not how often.")
-def count_presence(documents: list[str]) -> Table:
+def count_presence(documents: list[str]) -> tuple[Matrix, list[str]]:
     counts, vocabulary = solutions.count_matrix(documents)
     return counts > 0, vocabulary
 
@@ -128,6 +144,6 @@ def count_presence(documents: list[str]) -> Table:
 @COUNT_MATRIX.mistake(
     "substrings counted", "You also count 'the' inside 'then'. Count in the list of words."
 )
-def count_substrings(documents: list[str]) -> Table:
+def count_substrings(documents: list[str]) -> tuple[Matrix, list[str]]:
     _, words = solutions.count_matrix(documents)
     return np.array([[text.lower().count(word) for word in words] for text in documents]), words

@@ -98,8 +98,16 @@ def tfidf_occurrences(counts: Matrix) -> Matrix:
 
 
 other_base = TFIDF.mistake("another logarithm", "The formula has the natural logarithm.")
-other_base(lambda counts: solutions.tfidf(counts) / np.log(10))
-other_base(lambda counts: solutions.tfidf(counts) / np.log(2))
+
+
+@other_base
+def tfidf_base_10(counts: Matrix) -> Matrix:
+    return solutions.tfidf(counts) / np.log(10)
+
+
+@other_base
+def tfidf_base_2(counts: Matrix) -> Matrix:
+    return solutions.tfidf(counts) / np.log(2)
 
 
 @TFIDF.mistake(

@@ -56,40 +56,49 @@ def expected_words(counts: Vector, gamma: Vector, beta: Matrix) -> Vector:
     return shared_out(counts, np.exp(digamma(gamma)), beta)
 
 
-Update = Callable[[Vector, Vector, Matrix, Vector], Vector]
+def repeated(
+    counts: Vector, alpha: Vector, n_iter: int, update: Callable[[Vector], Vector]
+) -> Vector:
+    gamma = alpha + counts.sum() / len(alpha)
+    for _ in range(n_iter):
+        gamma = update(gamma)
+    return gamma
 
 
-def wrong_update(name: str, hint: str, update: Update) -> None:
-    """Declare a mistake that starts rightly and repeats `update(counts, alpha, beta, gamma)`."""
-
-    @LDA_INFER.mistake(name, hint)
-    def infer(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
-        gamma = alpha + counts.sum() / len(alpha)
-        for _ in range(n_iter):
-            gamma = update(counts, alpha, beta, gamma)
-        return gamma
-
-
-wrong_update(
+@LDA_INFER.mistake(
     "no digamma",
     "You weigh each topic by gamma itself. The weight is exp(digamma(gamma)), a little less.",
-    lambda counts, alpha, beta, gamma: alpha + shared_out(counts, gamma, beta),
 )
-wrong_update(
+def infer_by_gamma(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(counts, alpha, n_iter, lambda gamma: alpha + shared_out(counts, gamma, beta))
+
+
+@LDA_INFER.mistake(
     "the prior left out",
     "Your gamma holds the expected counts alone. Each update adds them to alpha.",
-    lambda counts, alpha, beta, gamma: expected_words(counts, gamma, beta),
 )
-wrong_update(
+def infer_without_prior(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(counts, alpha, n_iter, lambda gamma: expected_words(counts, gamma, beta))
+
+
+@LDA_INFER.mistake(
     "gamma accumulated",
     "You add each update's counts to the last gamma. Each update begins again from alpha.",
-    lambda counts, alpha, beta, gamma: gamma + expected_words(counts, gamma, beta),
 )
-wrong_update(
+def infer_accumulated(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(
+        counts, alpha, n_iter, lambda gamma: gamma + expected_words(counts, gamma, beta)
+    )
+
+
+@LDA_INFER.mistake(
     "counts ignored",
     "You count each distinct word once. A word that occurs five times has five shares to give.",
-    lambda counts, alpha, beta, gamma: alpha + expected_words(np.sign(counts), gamma, beta),
 )
+def infer_presence(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(
+        counts, alpha, n_iter, lambda gamma: alpha + expected_words(np.sign(counts), gamma, beta)
+    )
 
 
 @LDA_INFER.mistake("one update too few", "You stop one update early. The start is not an update.")

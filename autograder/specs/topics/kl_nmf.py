@@ -15,7 +15,6 @@ from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix
 
 POSITIVE, ZEROS = "positive entries", "0 ln 0 = 0"
-Factors = tuple[Matrix, Matrix]
 
 
 def divergence_inputs(rng: Generator) -> Iterator[Input]:
@@ -107,7 +106,7 @@ def step(ratio: Matrix, Z: Matrix, W: Matrix) -> Matrix:
 
 
 @KL_NMF_UPDATE.mistake("W from the old Z", "Your Z is right, but the step for W uses the old Z.")
-def update_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     ratio = X / (Z @ W.T)
     return step(ratio, Z, W), step(ratio.T, W, Z)
 
@@ -115,25 +114,27 @@ def update_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
 @KL_NMF_UPDATE.mistake(
     "a stale ratio", "The model ZWᵀ changes when Z does. Compute the ratio afresh before W's step."
 )
-def update_stale_ratio(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_stale_ratio(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     ratio = X / (Z @ W.T)
     Z = step(ratio, Z, W)
     return Z, step(ratio.T, W, Z)
 
 
 @KL_NMF_UPDATE.mistake("W first", "You update W first. The order matters: begin with Z.")
-def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return solutions.kl_nmf_update(X.T, W, Z)[::-1]
 
 
 @KL_NMF_UPDATE.mistake(
     "no denominator", "Your multiplier is a weighted sum of the ratios. It should be their average."
 )
-def update_undivided(X: Matrix, Z: Matrix, W: Matrix) -> Factors:
+def update_undivided(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     Z = Z * (X / (Z @ W.T) @ W)
     return Z, W * ((X / (Z @ W.T)).T @ Z)
 
 
-KL_NMF_UPDATE.mistake(
+@KL_NMF_UPDATE.mistake(
     "the step for squared error", "This is the step of assignment 7, which lowers another loss."
-)(solutions.nmf_update)
+)
+def update_squared_error(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
+    return solutions.nmf_update(X, Z, W)

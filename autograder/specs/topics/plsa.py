@@ -16,8 +16,6 @@ from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix
 from solutions.topics import normalize_rows
 
-Model = tuple[Matrix, Matrix]
-
 
 def factor_inputs(rng: Generator) -> Iterator[Input]:
     for label, n, d, k in shapes(rng):
@@ -49,26 +47,26 @@ NMF_TO_PLSA = Exercise(
     "each factor normalised alone",
     "You normalise Z as it came. What you divide out of a column of W has to go somewhere.",
 )
-def convert_separately(Z: Matrix, W: Matrix) -> Model:
+def convert_separately(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return normalize_rows(Z), normalize_rows(W.T)
 
 
 @NMF_TO_PLSA.mistake(
     "theta not normalised", "Your product is still ZWᵀ, whose rows add up to lengths, not to 1."
 )
-def convert_unnormalised(Z: Matrix, W: Matrix) -> Model:
+def convert_unnormalised(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return Z * W.sum(axis=0), normalize_rows(W.T)
 
 
 @NMF_TO_PLSA.mistake(
     "Z divided too", "You divide both factors by the sums of W's columns. One must be multiplied."
 )
-def convert_divided(Z: Matrix, W: Matrix) -> Model:
+def convert_divided(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return normalize_rows(Z / W.sum(axis=0)), normalize_rows(W.T)
 
 
 @NMF_TO_PLSA.mistake("topics as columns", "A topic is a column of W, but a row of beta.")
-def convert_untransposed(Z: Matrix, W: Matrix) -> Model:
+def convert_untransposed(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     theta, beta = solutions.nmf_to_plsa(Z, W)
     return theta, beta.T
 
@@ -101,19 +99,19 @@ two_e_steps = PLSA_STEP.mistake(
 
 
 @two_e_steps
-def step_theta_first(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
+def step_theta_first(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
     theta, _ = solutions.plsa_step(X, theta, beta)
     return theta, solutions.plsa_step(X, theta, beta)[1]
 
 
 @two_e_steps
-def step_beta_first(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
+def step_beta_first(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
     _, beta = solutions.plsa_step(X, theta, beta)
     return solutions.plsa_step(X, theta, beta)[0], beta
 
 
 @two_e_steps
-def step_theta_overwritten(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
+def step_theta_overwritten(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
     new, _ = solutions.plsa_step(X, theta, beta)
     return new, normalize_rows(beta * (new.T @ (X / (theta @ beta))))
 
@@ -121,21 +119,29 @@ def step_theta_overwritten(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
 uncounted = PLSA_STEP.mistake(
     "counts ignored", "A word that occurs five times should weigh five times as much in the M-step."
 )
-uncounted(lambda X, theta, beta: solutions.plsa_step(np.sign(X), theta, beta))
-uncounted(lambda X, theta, beta: solutions.plsa_step(np.ones(X.shape), theta, beta))
+
+
+@uncounted
+def step_presence(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
+    return solutions.plsa_step(np.sign(X), theta, beta)
+
+
+@uncounted
+def step_without_data(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
+    return solutions.plsa_step(np.ones(X.shape), theta, beta)
 
 
 @PLSA_STEP.mistake(
     "responsibilities not normalised",
     "The shares of one word in one document must add up to 1 over the topics.",
 )
-def step_joint(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
+def step_joint(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
     return solutions.plsa_step(X * (theta @ beta), theta, beta)
 
 
 @PLSA_STEP.mistake(
     "counts for probabilities", "These are expected counts. The M-step has still to normalise them."
 )
-def step_unnormalised(X: Matrix, theta: Matrix, beta: Matrix) -> Model:
+def step_unnormalised(X: Matrix, theta: Matrix, beta: Matrix) -> tuple[Matrix, Matrix]:
     ratio = X / (theta @ beta)
     return theta * (ratio @ beta.T), beta * (theta.T @ ratio)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import distributions
-from autograder.exercises.spec import Exercise, Input, section
+from autograder.exercises.spec import Exercise, Input, Likeness, section
 from labkit.checking.calling import seeded_rng
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
@@ -86,39 +86,55 @@ SAMPLE_DOCUMENT = Exercise(
 )
 
 
-def another_prior(name: str, hint: str, change: Callable[[Vector], Vector]) -> None:
-    """Declare a mistake whose documents are those of LDA with a changed alpha."""
+def like_prior(change: Callable[[Vector], Vector]) -> Likeness:
+    """Recognise a mistake whose documents are those of LDA with a changed alpha."""
 
     def likeness(given: Input, _: Matrix) -> list[Rule]:
         alpha, beta, length, _rng = given.arguments
         return [law(change(alpha), beta, length)]
 
-    @SAMPLE_DOCUMENT.mistake(name, hint, likeness=likeness)
-    def sample(alpha: Vector, beta: Matrix, length: int, rng: Generator) -> Vector:
-        return solutions.sample_document(change(alpha), beta, length, rng)
+    return likeness
 
 
-another_prior(
+@SAMPLE_DOCUMENT.mistake(
     "one mixture for all documents",
     "Your documents all have the average mixture of topics. That happens if theta is never drawn, "
     "or is drawn afresh for each word. Draw it once for the document.",
-    lambda alpha: alpha * 1e5,
+    likeness=like_prior(lambda alpha: alpha * 1e5),
 )
-another_prior(
+def sample_fixed_mixture(
+    alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator
+) -> Vector:
+    return rng.multinomial(length, alpha @ beta / alpha.sum())
+
+
+@SAMPLE_DOCUMENT.mistake(
     "one topic a document",
     "All the words of a document come from a single topic. Each word should choose its own.",
-    lambda alpha: alpha * 1e-4,
+    likeness=like_prior(lambda alpha: alpha * 1e-7),
 )
-another_prior(
+def sample_one_topic(alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator) -> Vector:
+    return rng.multinomial(length, rng.multinomial(1, rng.dirichlet(alpha)) @ beta)
+
+
+@SAMPLE_DOCUMENT.mistake(
     "alpha ignored",
     "Your mixtures look like those of a flat prior. Draw them with alpha as it is given.",
-    np.ones_like,
+    likeness=like_prior(np.ones_like),
 )
-another_prior(
+def sample_flat_prior(alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator) -> Vector:
+    return rng.multinomial(length, rng.dirichlet(np.ones_like(alpha)) @ beta)
+
+
+@SAMPLE_DOCUMENT.mistake(
     "alpha normalised",
     "Your mixtures are those of a rescaled alpha. Its size says how much documents differ.",
-    lambda alpha: alpha / alpha.sum(),
+    likeness=like_prior(lambda alpha: alpha / alpha.sum()),
 )
+def sample_normalised_prior(
+    alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator
+) -> Vector:
+    return rng.multinomial(length, rng.dirichlet(alpha / alpha.sum()) @ beta)
 
 
 @SAMPLE_DOCUMENT.mistake(
@@ -126,5 +142,5 @@ another_prior(
     "You return the words one by one. Return how often each word of the vocabulary came up.",
     likeness=lambda given, words: [Close("counts", words, tolerance=np.inf)],
 )
-def sample_words(alpha: Vector, beta: Matrix, length: int, rng: Generator) -> Vector:
+def sample_words(alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator) -> Vector:
     return rng.integers(beta.shape[1], size=length)

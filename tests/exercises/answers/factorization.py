@@ -32,7 +32,7 @@ nmf_update__where = _stepper(lambda top, bottom: np.where(bottom > 0, top / bott
 nmf_update__wrong_guards_z_alone = _stepper(_added, np.divide)
 nmf_update__wrong_guards_w_alone = _stepper(np.divide, _added)
 nmf_update__wrong_guard_outside = _stepper(lambda top, bottom: top / bottom + 1e-9)
-nmf_update__wrong_guard_of_a_millionth = _stepper(lambda top, bottom: top / (bottom + 1e-6))
+nmf_update__wrong_large_maximum = _stepper(lambda top, bottom: top / np.maximum(bottom, 0.1))
 nmf_update__wrong_damped = _stepper(lambda top, bottom: np.sqrt(_added(top, bottom)))
 
 
