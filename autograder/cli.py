@@ -104,6 +104,18 @@ def grade(
 
 
 @commands.command()
+@course_option
+@click.option("--port", type=click.IntRange(1, 65535), default=8888, help="Or the next free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def mark(course: Path, port: int, no_browser: bool) -> None:
+    """Mark written answers in nbgrader's Formgrader."""
+    from autograder.course.folder import Course
+    from autograder.formgrader import serve
+
+    serve(Course.open(course), port, open_browser=not no_browser)
+
+
+@commands.command()
 @click.argument("assignment")
 @click.option("--to", "system", type=click.Choice(LMS_NAMES, case_sensitive=False), required=True)
 @click.option(
@@ -128,6 +140,18 @@ def term(course: Path) -> None:
     from autograder.results.export import export_term
 
     _tell([f"Term: {export_term(Course.open(course))}"])
+
+
+@commands.command()
+@click.argument("assignment", required=False)
+@course_option
+def gradescope(assignment: str | None, course: Path) -> None:
+    """Make the autograder zip of an assignment, or of each, for Gradescope."""
+    from autograder.course.folder import Course
+    from autograder.gradescope.bundle import write_bundle
+
+    names = [assignment] if assignment else Course.open(course).assignments()
+    _tell(f"Autograder: {write_bundle(_job(course, name))}" for name in names)
 
 
 @commands.command()

@@ -17,9 +17,19 @@ __all__ = ["Sandbox", "Session", "Stopped"]
 
 
 class Sandbox:
-    """A source of sessions, one at a time. No confined session can read the `secrets`."""
+    """A source of sessions, one at a time. No confined session can read the `secrets`.
 
-    def __init__(self, limits: Limits, secrets: Iterable[Path] = (), confined: bool = True) -> None:
+    On Linux, root can have an unconfined session run as another `user`.
+    """
+
+    def __init__(
+        self,
+        limits: Limits,
+        secrets: Iterable[Path] = (),
+        confined: bool = True,
+        user: int | None = None,
+    ) -> None:
+        self._user = user
         self._limits = limits
         self._secrets = [Path(secret).resolve() for secret in secrets]
         self._confined = confined
@@ -32,6 +42,7 @@ class Sandbox:
             "limits": dataclasses.asdict(self._limits),
             "abi": support.landlock_abi() if self._confined else None,
             "secrets": list(map(str, self._secrets)),
+            "user": self._user,
             "home": str(Path("~").expanduser()),
         }
         self._launcher = Forking(settings) if support.system() == "Linux" else Fresh(settings)

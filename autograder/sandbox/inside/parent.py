@@ -26,6 +26,7 @@ class Parent:
         self._root = Path(settings["root"])
         self._grader = settings["grader"]
         self._control = socket.socket(fileno=os.dup(0))
+        self._user = settings["user"]
         self._child: int | None = None
         self._confinement = None
         if settings["abi"] is not None:
@@ -85,6 +86,8 @@ class Parent:
             os._exit(1)
 
     def _confine(self) -> None:
+        if self._user is not None:
+            privileges.become(self._user, self._root)
         privileges.restrict(self._resource_limits)
         if self._confinement:
             self._confinement.enter()

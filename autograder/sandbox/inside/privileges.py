@@ -43,6 +43,16 @@ def restrict(limits: dict[int, int]) -> None:
         score.write(b"1000")
 
 
+def become(user: int, folder: Path) -> None:
+    """Give up root for good, taking along what is in `folder`."""
+    folder.chmod(0o711)
+    for path in folder.rglob("*"):
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
 def adopt_orphans() -> None:
     """Inherit the processes that a child leaves, so as to wait for their end."""
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)

@@ -1,0 +1,14 @@
+"""Run every benchmark, one after another. Each is also a module that runs by itself."""
+
+import compileall
+import subprocess
+import sys
+
+import autograder
+import labkit
+import solutions
+
+for package in (autograder, labkit, solutions):
+    compileall.compile_dir(package.__path__[0], quiet=1)
+for name in ("grading", "scaling", "everyday", "fitters", "site"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,106 @@
+"""`lowrank grade` against stock `nbgrader autograde` and `generate_feedback`, in wall time."""
+
+import argparse
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from autograder.course.create import create_course
+from autograder.course.folder import Course
+from benchmarks.classes import copy_of, outside_course, student, write_class
+from benchmarks.timing import lowrank, print_table, seconds
+
+IN_FULL = "03-pca"
+
+
+def stock_seconds(graded: Course, blank: Course, name: str, size: int, sample: int) -> float:
+    """Time stock nbgrader on the first `sample` students, check its scores, and scale it up."""
+    blank.config_file.unlink(missing_ok=True)
+    for number in range(sample):
+        shutil.copytree(*(course.submitted(name, student(number)) for course in (graded, blank)))
+
+    def both_steps() -> float:
+        steps = ("autograde", "generate_feedback")
+        return sum(seconds("-m", "nbgrader", step, name, cwd=blank.root) for step in steps)
+
+    timed = both_steps()
+    ours, stock = _scores(graded, name), _scores(blank, name)
+    if different := {key: (ours[key], score) for key, score in stock.items() if ours[key] != score}:
+        raise RuntimeError(f"Scores differ from stock nbgrader's: {different}")
+    # With nothing left to do, a second run costs only the start, which is not to be scaled up.
+    start = both_steps() if sample < size else 0
+    return start + (timed - start) * size / sample
+
+
+def _scores(course: Course, name: str) -> dict[tuple[str, str, str], float | None]:
+    with Gradebook(f"sqlite:///{course.gradebook}") as gradebook:
+        return {
+            (submission.student_id, notebook.name, grade.name): grade.auto_score
+            for submission in gradebook.assignment_submissions(name)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def assignment_row(empty: Course, name: str, root: Path, options: argparse.Namespace) -> list[str]:
+    size, few = options.students, min(options.students, options.run_all_sample)
+    course = copy_of(empty, root / "ours")
+    ours = lowrank(
+        "grade", name, write_class(root / "class", empty, name, size), "--course", course.root
+    )
+
+    def run_all(count: int) -> float:
+        folder, fresh = write_class(root / f"{count}", empty, name, count), root / f"all {count}"
+        return lowrank("grade", name, folder, "--course", copy_of(empty, fresh).root, "--run-all")
+
+    if name == IN_FULL or few == size:
+        everything, run_all_timed = run_all(size), size
+    else:
+        pair = run_all(2)
+        everything, run_all_timed = pair + (run_all(few) - pair) * (size - 2) / (few - 2), few
+    sample = size if name == IN_FULL and not options.quick else min(size, options.sample)
+    stock = stock_seconds(course, copy_of(empty, root / "stock"), name, size, sample)
+    with_all = [f"{everything:.0f} s ({run_all_timed})", f"{stock / everything:.1f}×"]
+    return [name, f"{stock:.0f} s ({sample})", f"{ours:.1f} s", f"{stock / ours:.0f}×", *with_all]
+
+
+def outside_row(root: Path, options: argparse.Namespace) -> list[str]:
+    size, sample = options.students, min(options.students, options.sample)
+    course, blank = outside_course(root / "ours", size), outside_course(root / "stock", 0)
+    for released in (course, blank):
+        seconds("-m", "nbgrader", "generate_assignment", "ps1", cwd=released.root)
+    ours = lowrank("grade", "ps1", "--course", course.root)
+    stock = stock_seconds(course, blank, "ps1", size, sample)
+    ratio = f"{stock / ours:.0f}×"
+    return ["nbgrader's ps1", f"{stock:.0f} s ({sample})", f"{ours:.1f} s", ratio, "same", ratio]
+
+
+def rows(options: argparse.Namespace) -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        empty, _ = create_course(Path(scratch, "empty"))
+        for name in options.assignments or [*empty.assignments(), "ps1"]:
+            with tempfile.TemporaryDirectory() as root:
+                if name == "ps1":
+                    yield outside_row(Path(root), options)
+                else:
+                    yield assignment_row(empty, name, Path(root), options)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", help="by default all, and nbgrader's ps1")
+    parser.add_argument("--students", type=int, default=200)
+    parser.add_argument("--sample", type=int, default=6, help="students to time stock nbgrader on")
+    parser.add_argument("--run-all-sample", type=int, default=20)
+    parser.add_argument("--quick", action="store_true", help=f"sample {IN_FULL} like the others")
+    options = parser.parse_args(arguments)
+    print(f"\n{options.students} students. In brackets: how many were timed.")
+    header = ["assignment", "stock", "`grade`", "ratio", "`grade --run-all`", "ratio"]
+    print_table(header, rows(options))
+
+
+if __name__ == "__main__":
+    main()

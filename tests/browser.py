@@ -1,0 +1,51 @@
+"""Chromium with every outside request blocked, and Jupyter servers on loopback."""
+
+import contextlib
+import re
+import shutil
+import socket
+import subprocess
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.courses import ENVIRONMENT
+
+CHROMIUM = shutil.which("chromium")
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
+
+
+@contextlib.contextmanager
+def local_page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 1300, "height": 1000})
+        page.set_default_timeout(90_000)
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+        yield page
+        browser.close()
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def jupyter_server(arguments, home, **options):
+    """Yield the address, with its token, that a server prints. Its settings go under `home`."""
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = ENVIRONMENT | {name: str(home / name) for name in folders}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(arguments, env=environment, **pipes, **options) as server:
+        try:
+            printed = ""
+            while not (address := re.search(r"http://127\.0\.0\.1:\S+token=\w+", printed)):
+                line = server.stdout.readline()
+                assert line, printed
+                printed += line
+            yield address[0]
+        finally:
+            server.terminate()
+            server.communicate(timeout=60)

@@ -1,0 +1,140 @@
+"""Scratch courses, notebooks to hand in, and the `lowrank` command as an instructor runs it."""
+
+import csv
+import functools
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.course.assignment import Sheet
+from autograder.course.create import create_course
+from autograder.notebooks.template import Template
+from autograder.release.source import instructor_notebook
+from autograder.release.student import student_notebook
+from autograder.sandbox.support import confinement_gap
+from autograder.synthetic import answered, saved
+
+PCA = "03-pca"
+AUTOMATIC = 13
+ESSAY = "The known faces span few dimensions."
+ENVIRONMENT = os.environ | {
+    "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+}
+needs_confinement = pytest.mark.skipif(bool(confinement_gap()), reason=str(confinement_gap()))
+
+
+@functools.cache
+def sheet(name=PCA):
+    instructor = instructor_notebook(name)
+    student = student_notebook(instructor)
+    return Sheet(name, instructor, student, Template(instructor, student))
+
+
+def solved(name=PCA, essay=ESSAY, **changes):
+    """Return a notebook with the reference answers, except for the functions in `changes`."""
+    answers = {
+        cell.metadata.nbgrader.grade_id: cell.source if cell.cell_type == "code" else essay
+        for cell in sheet(name).instructor.cells
+        if cell.metadata.get("nbgrader", {}).get("solution")
+    }
+    return answered(sheet(name), answers | {f"{f}-answer": code for f, code in changes.items()})
+
+
+def position(notebook, cell_id):
+    return [cell.id for cell in notebook.cells].index(cell_id)
+
+
+def new_course(path, settings="", names=(PCA,)):
+    course, _ = create_course(path, list(names))
+    if settings:
+        course.settings_file.write_text(settings)
+    return course
+
+
+def hand_in(folder, **work):
+    folder.mkdir(exist_ok=True, parents=True)
+    for student, content in work.items():
+        content = content if isinstance(content, bytes) else saved(content)
+        (folder / f"{student}.ipynb").write_bytes(content)
+    return folder
+
+
+def submit(course, student, notebook, name=PCA):
+    hand_in(course.submitted(name, student), **{name: notebook})
+
+
+def command(*arguments):
+    unconfined = ["--no-sandbox"] if arguments[0] == "grade" and confinement_gap() else []
+    return [sys.executable, "-m", "autograder", *map(str, arguments), *unconfined]
+
+
+def run(arguments, fails=False, **options):
+    """Run a program and return all that it printed."""
+    options.setdefault("env", ENVIRONMENT)
+    done = subprocess.run(arguments, capture_output=True, text=True, timeout=900, **options)
+    printed = done.stdout + done.stderr
+    assert bool(done.returncode) == fails, printed
+    return printed
+
+
+def lowrank(*arguments, **options):
+    printed = run(command(*arguments), **options)
+    assert "Traceback" not in printed, printed
+    return printed
+
+
+def grade(course, *arguments, name=PCA, **options):
+    return lowrank("grade", name, *arguments, "--course", course.root, **options)
+
+
+def nbgrader(course, *arguments, **options):
+    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=course.root, **options)
+
+
+def table(file, key="student"):
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        return {row[key]: row for row in csv.DictReader(text)}
+
+
+def scores(course, name=PCA):
+    return table(course.results(name) / "scores.csv")
+
+
+def feedback(course, student, name=PCA):
+    return course.feedback(name, student).read_text("utf-8")
+
+
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course.gradebook}")
+
+
+def auto_scores(course, name=PCA):
+    with gradebook(course) as book:
+        return {
+            (submission.student_id, notebook.name, grade.name): grade.auto_score
+            for submission in book.assignment_submissions(name)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def mark(course, student, score, comment=None, cell="strangers"):
+    """Store a mark as the Formgrader does."""
+    with gradebook(course) as book:
+        found = book.find_grade(cell, PCA, PCA, student)
+        found.manual_score, found.needs_manual_grade = score, False
+        if comment:
+            book.find_comment(cell, PCA, PCA, student).manual_comment = comment
+        book.db.commit()
+
+
+def edit_source(course, change, name=PCA):
+    file = course.source(name) / f"{name}.ipynb"
+    notebook = nbformat.read(file, 4)
+    change(notebook)
+    nbformat.write(notebook, file)

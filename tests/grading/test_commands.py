@@ -1,0 +1,97 @@
+"""Mistakes at the command line, and machines that cannot confine."""
+
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from autograder.cli import commands
+from autograder.sandbox.support import SIMULATE
+from tests.courses import (
+    AUTOMATIC,
+    ENVIRONMENT,
+    PCA,
+    hand_in,
+    nbgrader,
+    new_course,
+    run,
+    scores,
+    solved,
+    submit,
+)
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file.txt").write_text("text")
+    (tmp_path / "nothing").mkdir()
+    return new_course(tmp_path / "course")
+
+
+def refusal(line):
+    unconfined = ["--no-sandbox"] if line.startswith("grade") else []
+    result = CliRunner().invoke(commands, line.split() + unconfined, catch_exceptions=False)
+    assert result.exit_code
+    return result.output
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("grade 3-PCA --course course", "Did you mean 03-pca?"),
+        ("grade 03-pca absent.zip --course course", "'absent.zip' does not exist"),
+        ("grade 03-pca --course absent", "absent is not a course: it does not exist"),
+        ("grade 03-pca", "has no source/ folder"),
+        ("grade 03-pca --course course", "holds nothing for 03-pca"),
+        ("grade 03-pca nothing --course course", "holds no submissions"),
+        ("grade 03-pca course --course course", "the course's own folder"),
+        ("grade 03-pca file.txt --course course", "file.txt"),
+        ("export 03-pca --to canvas --roster file.txt --course course", "lowrank grade 03-pca"),
+        ("export 03-pca --to sakai --roster file.txt", "'canvas'"),
+        ("term --course course", "Nothing has been handed in"),
+        ("init file.txt", "is a file"),
+    ],
+)
+def test_a_mistake_is_named(course, line, cause):
+    assert cause in refusal(line)
+
+
+def test_a_newer_format_is_refused(course):
+    course.format_file.write_text("2")
+    assert "Upgrade" in refusal("grade 03-pca --course course")
+    assert "Upgrade" in refusal("init course")
+
+
+def test_a_broken_source_or_gradebook_is_named(course):
+    course.gradebook.write_text("not a database, though long enough to be taken for one" * 9)
+    assert "gradebook.db" in refusal("grade 03-pca --course course")
+    (course.source(PCA) / f"{PCA}.ipynb").write_text("{")
+    assert "not a valid nbgrader notebook" in refusal("grade 03-pca --course course")
+
+
+def test_the_demo_keeps_out_of_a_real_course(course):
+    submit(course, "someone", solved())
+    assert "real students" in refusal("demo --out course")
+
+
+@pytest.mark.parametrize("system", ["macOS", "Windows"])
+def test_with_no_confinement_nothing_runs_unless_asked(course, tmp_path, system):
+    witness = tmp_path / "ran"
+    notebook = solved()
+    notebook.cells[1].source += f"\nopen({str(witness)!r}, 'w').close()"
+    submit(course, "synthetic", notebook)
+    elsewhere = {"env": ENVIRONMENT | {SIMULATE: system}}
+    line = [sys.executable, "-m", "autograder", "grade", PCA, "--course", "course"]
+    told = run(line, fails=True, **elsewhere)
+    assert all(way in told for way in ("Linux", "container", "Gradescope", "--no-sandbox"))
+    assert "--no-sandbox" in nbgrader(course, "autograde", PCA, fails=True, **elsewhere)
+    assert not witness.exists()
+    run([*line, str(hand_in(tmp_path / "class", second=solved())), "--no-sandbox"], **elsewhere)
+    assert {float(row["total"]) for row in scores(course).values()} == {AUTOMATIC}
+    assert witness.exists()
+
+
+def test_the_demo_runs_without_confinement(tmp_path):
+    line = [sys.executable, "-m", "autograder", "demo", "--students", "2", "--out", tmp_path]
+    assert "2 of 2 submissions scored" in run(line, env=ENVIRONMENT | {SIMULATE: "macOS"})

@@ -1,0 +1,98 @@
+"""`course.toml` as people type it, and the late policy."""
+
+from datetime import datetime
+
+import pytest
+
+from autograder.course.folder import Course
+from autograder.course.settings import read_settings
+from autograder.errors import UserError
+from autograder.grading.receipts import Receipt, Submission
+from autograder.lms.model import Student
+from autograder.results.lateness import Deadlines
+
+STUDENTS = [Student("a-1", "Zoë One", "canvas", {"canvas_id": "1"})]
+STUDENTS += [Student(f"twin-{n}", "Twin", "canvas") for n in (2, 3)]
+DUE = '[assignments.hw]\ndue = "2027-03-13 23:59"\n'
+POLICY = 'timezone = "America/New_York"\n[late]\npercent_per_day = 10\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    course = Course(tmp_path)
+    course.source("hw").mkdir(parents=True)
+    (course.source("hw") / "hw.ipynb").touch()
+
+    def read(text):
+        course.settings_file.write_text(text, "utf-8-sig", newline="\r\n")
+        return read_settings(course)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '"2027-02-01 23:59"',
+        "2027-02-01T23:59:00",
+        '"2027/2/1 11:59 PM"',
+        '"1 Feb 2027 23:59"',
+        '"February 1, 2027, 11:59pm"',
+        "2027-02-01",
+    ],
+)
+def test_date_spellings(read, typed):
+    due = read(f"[assignments.hw]\ndue = {typed}").assignments["hw"].due
+    assert due.replace(second=0) == datetime(2027, 2, 1, 23, 59)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[assignments.hw]\ndue = "01/02/2027"', "not one clear day"),
+        ('[assignments.hw]\ndue = "1 Feb"', "not one clear day"),
+        ('[assignments.hw]\ndue = "2027-02-01 23:59 EST"', "leave the zone"),
+        ('[assignments.hw]\ndue = "soon"', "assignments.hw.due"),
+        ("[assignments.hw]\ndue = 1 Feb", "line 2"),
+        ("[assignments.hw2]", "Did you mean hw?"),
+        ("[assignments.hw.extensions]\nx = 2", "needs a `due`"),
+        ('timezone = "Mars/Base"', "timezone"),
+        ("[late]\npercent = 3", "no setting named late.percent"),
+        ("[late]\npercent_per_day = -3", "percent_per_day"),
+        ("[limits]\nmemory = 3", "no setting named limits.memory"),
+        ("[limits]\nmemory_mb = 0", "memory_mb"),
+    ],
+)
+def test_faults_are_named(read, text, cause):
+    with pytest.raises(UserError, match=r"course\.toml") as error:
+        read(text)
+    assert cause in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "handed_in", "share"),
+    [
+        (DUE, "2027-03-13 23:59:59", 0),
+        (DUE, "2027-03-14 00:00", 0.1),
+        (DUE, "2027-03-14 04:59+00:00", 0),
+        # The clocks go forward that night, so this is 23 and a half hours late.
+        (DUE, "2027-03-15 00:29", 0.1),
+        (DUE, "2027-05-01 00:00", 1),
+        ("grace_minutes = 15\n" + DUE, "2027-03-14 00:14", 0),
+        ("zero_after_days = 1\n" + DUE, "2027-03-15 12:00", 1),
+        (DUE + 'extensions = {"zoë  one" = 2}', "2027-03-15 23:59", 0),
+        (DUE + 'extensions = {1 = "2027-03-14"}', "2027-03-15 00:01", 0.1),
+        (DUE, None, None),
+        (DUE + 'handed_in = {a-1 = "2027-03-16 08:00"}', None, pytest.approx(0.3)),
+    ],
+)
+def test_the_penalty(read, text, handed_in, share):
+    receipt = Receipt(STUDENTS[0], late=handed_in is None)
+    submission = Submission(receipt, {}, "", handed_in and datetime.fromisoformat(handed_in))
+    assert Deadlines(read(POLICY + text), "hw", STUDENTS).lateness(submission).share == share
+
+
+def test_an_extension_is_never_guessed(read):
+    assert Deadlines(read(DUE + "extensions = {zoe = 1}"), "hw", STUDENTS).unmatched == ["zoe"]
+    with pytest.raises(UserError, match="twin-2 or twin-3"):
+        Deadlines(read(DUE + "extensions = {Twin = 1}"), "hw", STUDENTS)
