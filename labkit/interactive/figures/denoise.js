@@ -1,5 +1,5 @@
 // Chapter 1: redraw noisy digits from k numbers, and weigh the signal lost against the noise kept.
-function build(figure, { shape, clean, noise, mean, components, lost, start }) {
+function build(figure, { shape, clean, noise, cleanCodes, noiseCodes, mean, components, lost, start }) {
   const d = mean.length;
   const k = figure.slider("Numbers kept k", { min: 0, max: d, value: start });
   const level = figure.slider("Noise level", { min: 0, max: 6, step: 0.5, value: 4 });
@@ -27,18 +27,17 @@ function build(figure, { shape, clean, noise, mean, components, lost, start }) {
   const average = figure.readout("Expected error", "blue");
   graph.onDrag(([m]) => (k.value = m));
 
-  const minus = (a, b) => combine([-1], [b], a);
+  const addNoise = (rows, noises) => rows.map((row, i) => combine([level.value], [noises[i]], row));
   const error = (digits) => {
-    const gaps = minus(digits.flat(), clean.flat());
+    const gaps = combine([-1], [clean.flat()], digits.flat());
     return dot(gaps, gaps) / gaps.length;
   };
   const show = (picture, digits) => picture.draw(sheet(digits).values, { range: [0, 16], ink: true });
   const curve = (height) => sizes.map((m) => [m, height(m)]);
 
   return () => {
-    const noisy = clean.map((x, i) => combine([level.value], [noise[i]], x));
-    const codes = noisy.map((x) => components.slice(0, k.value).map((w) => dot(w, minus(x, mean))));
-    const redrawn = codes.map((z) => combine(z, components, mean));
+    const noisy = addNoise(clean, noise);
+    const redrawn = addNoise(cleanCodes, noiseCodes).map((z) => combine(z.slice(0, k.value), components, mean));
     show(original, clean);
     show(seen, noisy);
     show(result, redrawn);

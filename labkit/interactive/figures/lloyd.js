@@ -16,16 +16,15 @@ function drawMatrix(plot, name, entries, [left, top], width, tint) {
 }
 
 /** Z, M and their product, with a pointer at each row of Z that differs from `before`. */
-function drawFactors(plot, { labels, centres }, before) {
+function drawFactors(plot, { Z, labels, centres }, before) {
   const n = labels.length;
   const M = centres.map((centre) => centre.map((value) => value.toFixed(1).replace("-", "−")));
-  const Z = labels.map((c) => centres.map((_, l) => Number(l === c)));
   plot.clear();
-  drawMatrix(plot, "Z", Z, [1, n], 1.2, (i, l) => (Z[i][l] ? l : null));
-  drawMatrix(plot, "M", M, [6, (n + M.length) / 2], 2.6, (l) => l);
-  drawMatrix(plot, "ZM", labels.map((c) => M[c]), [12.6, n], 2.6, (i) => labels[i]);
-  plot.text([5.3, n / 2 - 0.25], "×");
-  plot.text([11.9, n / 2 - 0.25], "=");
+  drawMatrix(plot, "Z", Z, [0.9, n], 1.1, (i, l) => (Z[i][l] ? l : null));
+  drawMatrix(plot, "M", M, [5.4, (n + M.length) / 2], 2.8, (l) => l);
+  drawMatrix(plot, "ZM", labels.map((c) => M[c]), [12.3, n], 2.8, (i) => labels[i]);
+  plot.text([4.8, n / 2 - 0.25], "×");
+  plot.text([11.65, n / 2 - 0.25], "=");
   labels.forEach((c, i) => c === before.labels[i] || plot.text([0.5, n - i - 0.78], "›"));
 }
 
@@ -52,7 +51,7 @@ function describe(t, now, before) {
   return `Assign: M stays, and ${changed} ${changed > 1 ? "rows of Z change" : "row of Z changes"} (marked ›).`;
 }
 
-function build(figure, { points, names, runs }) {
+function build(figure, { points, names, runs, costs }) {
   const step = figure.stepper("Step", runs[0].length, (t) => t + 1);
   const start = figure.select("Start", names);
   const story = figure.text("This step");
@@ -73,16 +72,16 @@ function build(figure, { points, names, runs }) {
   const shown = figure.readout("J = ‖X − ZM‖²", "red");
   const fall = figure.readout("Fall in this step");
 
-  const residuals = ({ labels, centres }) => points.flatMap((x, i) => combine([-1], [centres[labels[i]]], x));
-  const objective = (state) => dot(residuals(state), residuals(state));
+  for (const state of runs.flat()) state.labels = state.Z.map((row) => row.indexOf(1));
 
   return () => {
-    const now = runs[start.value][step.value];
-    const before = runs[start.value][step.value - 1] ?? now;
+    const lastTwo = (all) => [Math.max(0, step.value - 1), step.value].map((t) => all[start.value][t]);
+    const [before, now] = lastTwo(runs);
+    const [oldCost, cost] = lastTwo(costs);
     story.set(describe(step.value, now, before));
     drawClusters(cloud, points, now, before);
     drawFactors(factors, now, before);
-    shown.set(objective(now).toFixed(1));
-    fall.set((objective(before) - objective(now)).toFixed(1));
+    shown.set(cost.toFixed(1));
+    fall.set((oldCost - cost).toFixed(1));
   };
 }
