@@ -79,7 +79,7 @@ class Run:
         self.missed_a_name |= reply.get("error") == "NameError"
         if "results" not in reply:
             failed_imports = [e.evalue for e in self._errors if e.ename == "ModuleNotFoundError"]
-            if any("solutions" in str(text) for text in [*failed_imports, reply.get("message")]):
+            if any("'solutions'" in str(text) for text in [*failed_imports, reply.get("message")]):
                 return {"used": "solutions"}
         return self._redacted(reply, case) if "error" in reply else reply
 

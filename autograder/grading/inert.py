@@ -7,7 +7,8 @@ from typing import Any
 import nh3
 from nbformat import NotebookNode
 
-_TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+# Where a tag, a link or a link's definition begins. A pasted picture may stay.
+_ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!attachment:))")
 
 
 def make_inert(notebook: NotebookNode, trusted: set[str]) -> None:
@@ -19,8 +20,8 @@ def make_inert(notebook: NotebookNode, trusted: set[str]) -> None:
                     output.data, output.metadata = _inert_data(output.data), {}
         elif cell.source not in trusted:
             cell.cell_type = "markdown"
-            # A space ends a tag, and changes nothing in a formula such as $k<d$.
-            cell.source = _TAG_START.sub("< ", cell.source)
+            # A space disarms each, and changes nothing in a formula such as $k<d$.
+            cell.source = _ACTIVE.sub(r"\g<0> ", cell.source)
             cell.attachments = {
                 name: _pictures(bundle) for name, bundle in cell.get("attachments", {}).items()
             }

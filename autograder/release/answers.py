@@ -26,7 +26,8 @@ def answer_cell(function: Callable[..., Any]) -> str:
 def standalone(function: Callable[..., Any], name: str) -> str:
     """Return a reference or a known mistake as a student might have typed it, under `name`."""
     head, body = _head_and_body(function)
-    return head.replace(function.__name__, name, 1) + body
+    # A mistake's signature may name types that the notebook does not define.
+    return f"from __future__ import annotations\n\n{head.replace(function.__name__, name, 1)}{body}"
 
 
 def _head_and_body(function: Callable[..., Any]) -> tuple[str, str]:

@@ -1,9 +1,5 @@
 """Marking in the Formgrader, in a real browser."""
 
-import urllib.error
-import urllib.request
-
-import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
 from tests.browser import free_port, jupyter_server, local_page, needs_chromium
@@ -25,7 +21,7 @@ HTML = f'<script>{RAN}</script><img src=x onerror="{RAN}"><svg onload="{RAN}"></
 MARKDOWN = [
     HTML,
     f'![a" onerror="{RAN}](x "b\\" onerror=\\"{RAN}")',
-    f"[link](javascript:{RAN})",
+    f"[link](javascript:{RAN}) <javascript:{RAN}> [other]\n\n[other]: javascript:{RAN}",
     f'```a"onmouseover="{RAN}\nx\n```',
     f'# title" onclick="{RAN}',
     f"$$&lt;img src=x onerror={RAN}&gt;$$",
@@ -54,9 +50,8 @@ def test_marks_reach_the_results_and_survive_regrading(tmp_path):
     arguments = command("mark", "--course", course.root, "--port", free_port(), "--no-browser")
     with jupyter_server(arguments, tmp_path) as address, local_page() as page:
         origin = address.partition("/formgrader")[0]
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            direct.open(f"{origin}/formgrader/api/students")
+        page.goto(f"{origin}/formgrader/api/students")
+        assert "/login" in page.url
         page.goto(address)
         page.get_by_role("link", name=PCA, exact=True).click()
         page.wait_for_url(f"**/gradebook/{PCA}")

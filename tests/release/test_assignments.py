@@ -105,7 +105,7 @@ def test_a_handout_holds_no_secret(name, course):
     secrets = {line for other in assignment_names() for line in secrets_of(other)}
     assert len(secrets) > 100
     assert [line for line in {*secrets, course.seed()} if line in text] == []
-    assert "(points)" not in text
+    assert not any("(points)" in cell.source for cell in notebook.cells)
 
 
 def test_two_releases_are_identical(course, tmp_path):
