@@ -10,11 +10,13 @@ parts:
       - file: 03-pca
       - file: 08-lsi
       - file: 09-topics
+      - file: 10-project
   - caption: Assignments
     chapters:
       - glob: assignments/*
   - caption: Reference
     chapters:
+      - file: comparison
       - file: linear-algebra
       - file: notation
       - file: bibliography
