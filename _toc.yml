@@ -8,6 +8,8 @@ parts:
       - file: 01-projection
       - file: 02-kmeans
       - file: 03-pca
+      - file: 04-svd
+      - file: 05-isometry
       - file: 08-lsi
       - file: 09-topics
       - file: 10-project
