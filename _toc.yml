@@ -21,4 +21,6 @@ parts:
       - file: comparison
       - file: linear-algebra
       - file: notation
+      - file: glossary
+      - file: teaching
       - file: bibliography
