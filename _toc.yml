@@ -10,6 +10,8 @@ parts:
       - file: 03-pca
       - file: 04-svd
       - file: 05-isometry
+      - file: 06-imputation
+      - file: 07-nmf
       - file: 08-lsi
       - file: 09-topics
       - file: 10-project
