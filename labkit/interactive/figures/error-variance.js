@@ -30,7 +30,7 @@ function build(figure, { names, clouds }) {
     const projections = points.map((x) => onLine(dot(x, w)));
     plane.clear();
     plane.line(side.map((end) => onLine(2 * end)), { colour: "grey", width: 1 });
-    plane.lines(projections.map((p) => [[0, 0], p]), { colour: "sky", width: 5 });
+    plane.lines(projections.map((p) => [[0, 0], p]), { colour: "sky", width: 6, opacity: 0.45 });
     plane.lines(projections.map((p, i) => [p, points[i]]), { colour: "red", width: 1.2 });
     plane.points(points);
     plane.points(projections, { colour: "ink", radius: 2.2 });
