@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -24,14 +25,12 @@ def write_whole(path: Path, content: bytes | str) -> None:
 def mirror(folder: Path, files: Mapping[str, bytes]) -> None:
     """Make `folder` hold these files, by relative name, and no others."""
     for name, path in files_in(folder).items():
-        # Renaming within a file system that ignores case must not delete the new file.
-        if name not in files and name.casefold() in map(str.casefold, files):
-            path.unlink()
-    for name, content in files.items():
-        write_whole(folder / name, content)
-    for name, path in files_in(folder).items():
         if name not in files:
             path.unlink()
+    for name, content in files.items():
+        if (folder / name).is_dir():
+            shutil.rmtree(folder / name)
+        write_whole(folder / name, content)
 
 
 def files_in(folder: Path) -> dict[str, Path]:

@@ -8,6 +8,7 @@ from autograder.grading.collect import Collected
 from autograder.grading.job import Job
 from autograder.grading.run import Graded
 from autograder.results.export import Exported
+from autograder.results.lateness import UNTIMED
 from autograder.results.standing import Standings
 
 
@@ -37,6 +38,8 @@ def _download(collected: Collected) -> Iterator[str]:
         f"({len(collected.new)} with new work), {len(collected.ignored)} ignored. "
         "files.csv lists each."
     )
+    if collected.outdated:
+        yield f"  Newer work already counts for: {', '.join(sorted(collected.outdated))}"
     counts = Counter(reason for _, reason in collected.ignored)
     for name, reason in collected.ignored:
         if reason.startswith("unrecognised"):
@@ -49,6 +52,11 @@ def _deadlines(job: Job, standings: Standings) -> Iterator[str]:
         yield (
             f"Late by an unknown time: {', '.join(unknown)}. In course.toml, give `due` under "
             f"[assignments.{job.assignment.name}] and their times under its `handed_in`."
+        )
+    if untimed := sum(standing.lateness is UNTIMED for standing in standings.students):
+        yield (
+            f"{untimed} came with no time of handing in, and count as on time. For any that were "
+            f"late, add the time to course.toml, in [assignments.{job.assignment.name}.handed_in]."
         )
     if standings.unmatched:
         yield f"Named in course.toml, with no submission: {', '.join(standings.unmatched)}."

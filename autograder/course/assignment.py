@@ -1,5 +1,6 @@
 """An assignment as it stands in the course's `source/` folder, the one place that defines it."""
 
+import contextlib
 import functools
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.course.folder import Course
@@ -79,7 +81,9 @@ def load_assignment(course: Course, name: str) -> Assignment:
     course.check_assignment(name)
     config = _nbgrader_config(course)
     files = files_in(course.source(name))
-    sheets = tuple(_sheet(file, config) for file in sorted(course.source(name).glob("*.ipynb")))
+    sheets = tuple(
+        _sheet(course, file, config) for file in sorted(course.source(name).glob("*.ipynb"))
+    )
     beside = {key: file for key, file in files.items() if file.suffix != ".ipynb"}
     return Assignment(name, sheets, beside)
 
@@ -93,16 +97,24 @@ def _nbgrader_config(course: Course) -> Config:
         raise UserError(f"{course.config_file} could not be loaded: {error!r}") from error
 
 
-def _sheet(file: Path, config: Config) -> Sheet:
+def _sheet(course: Course, file: Path, config: Config) -> Sheet:
     try:
         instructor = nbformat.convert(nbformat.reader.reads(file.read_text("utf-8-sig")), 4)
         MetadataValidator().upgrade_notebook_metadata(instructor)
+        # Other nbgrader courses add a header or generate tests, from files in the course folder.
+        with contextlib.chdir(course.root):
+            for step in (IncludeHeaderFooter, InstantiateTests):
+                resources = {"metadata": {"path": str(file.parent)}}
+                instructor, _ = step(config=config).preprocess(instructor, resources)
         student = student_notebook(instructor, config)
     except OSError:
         raise
     except Exception as error:
         cause = str(error).partition("\n")[0]
         raise UserError(f"{file} is not a valid nbgrader notebook: {cause}") from error
+    language = instructor.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise UserError(f"{file} is written in {language}, and only Python can be graded.")
     return Sheet(file.stem, instructor, student, Template(instructor, student))
 
 

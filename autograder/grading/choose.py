@@ -35,6 +35,7 @@ def choose(
     """Choose by content. `others` gives the course's assignments, to name one sent in error."""
     # Browsers save notebooks as .json or .txt, so other names count where no .ipynb is found.
     candidates = [name for name in files if is_notebook(name)] or list(files)
+    candidates.sort(key=lambda name: name.count("/"))
     readable, causes = {}, {}
     for name in candidates[:MOST_CANDIDATES]:
         try:

@@ -10,7 +10,7 @@ from autograder.course.folder import Course
 from autograder.course.settings import Settings
 from autograder.errors import UserError
 from autograder.files import digest, digest_of_files, files_in, mirror, write_whole
-from autograder.grading.choose import choose, is_notebook
+from autograder.grading.choose import MOST_CANDIDATES, choose, is_notebook
 from autograder.grading.receipts import (
     TIMESTAMP,
     Receipt,
@@ -18,6 +18,7 @@ from autograder.grading.receipts import (
     read_receipt,
     write_receipt,
 )
+from autograder.grading.side_files import side_files
 from autograder.lms.download import open_download
 from autograder.lms.layouts import own_name
 from autograder.lms.model import FOLDER, Attempt, File
@@ -32,6 +33,7 @@ class Collected:
     system: str
     students: set[str] = field(default_factory=set)
     new: set[str] = field(default_factory=set)
+    outdated: set[str] = field(default_factory=set)  # an attempt from another download counts
     files: list[tuple[str, str, str]] = field(default_factory=list)
     ignored: list[tuple[str, str]] = field(default_factory=list)
 
@@ -57,6 +59,8 @@ def collect(course: Course, assignment: Assignment, settings: Settings, path: Pa
             counts = attempt is newest[student] and receipt.attempts[-1:] == [label]
             fate = "in the attempt that counts" if counts else "kept: a newer attempt counts"
             collected.students.add(student)
+            if attempt is newest[student] and not counts:
+                collected.outdated.add(student)
             collected.files += [(file.name, student, fate) for file in attempt.uploads]
     return collected
 
@@ -123,28 +127,25 @@ def _files_to_grade(attempt: Attempt, assignment: Assignment) -> tuple[dict[str,
         chosen, notes = choice.files, choice.notes
     if not chosen:
         # Grading will meet the same files, and say what is wrong with them.
-        kept = [by_name[name] for name in notebooks] or attempt.files
+        kept = ([by_name[name] for name in notebooks] or attempt.files)[:MOST_CANDIDATES]
         return {
             name: file.read() for name, file in zip(_flat_names(attempt, kept), kept, strict=True)
         }, []
     files = {f"{sheet}.ipynb": by_name[name].read() for sheet, name in chosen.items()}
     home = PurePosixPath(next(iter(chosen.values()))).parent
+    beside = {}
     for file in attempt.files:
-        path = PurePosixPath(file.name)
-        if path.is_relative_to(home) and file.name not in [*notebooks, *chosen.values()]:
+        if (path := PurePosixPath(file.name)).is_relative_to(
+            home
+        ) and file.name not in chosen.values():
             parts = [
                 *path.relative_to(home).parts[:-1],
                 own_name(attempt.student.system, file.name),
             ]
-            name = "/".join(map(_safe, parts))
-            clashes = any(f"{name}/".startswith(f"{n}/") or n.startswith(f"{name}/") for n in files)
-            if (
-                parts[0] not in ("labkit", TIMESTAMP)
-                and name not in assignment.files
-                and not clashes
-            ):
-                files[name] = file.read()
-    return files, notes
+            beside["/".join(map(_safe, parts))] = file
+    sizes = {name: file.size for name, file in beside.items()}
+    kept_beside = side_files(sizes, [*files, *assignment.files])
+    return files | {name: beside[name].read() for name in kept_beside}, notes
 
 
 def _flat_names(attempt: Attempt, files: list[File]) -> list[str]:
@@ -155,6 +156,5 @@ def _flat_names(attempt: Attempt, files: list[File]) -> list[str]:
 
 def _safe(name: str) -> str:
     """Return a name that every file system takes. Its end, with the suffix, is what is kept."""
-    return (
-        re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)[-LONGEST_NAME:].rstrip(". ") or "_"
-    )
+    plain = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)
+    return plain[-LONGEST_NAME:].rstrip(". ") or "_"

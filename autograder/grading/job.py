@@ -25,10 +25,11 @@ from autograder.errors import UserError
 from autograder.exercises.recorder import record
 from autograder.files import digest, digest_of_files, files_in, mirror
 from autograder.gradebook.result import GRADED, Result
-from autograder.grading.choose import choose, is_notebook
+from autograder.grading.choose import choose
 from autograder.grading.execute import Run, cells_to_run, is_test
 from autograder.grading.inert import make_inert
 from autograder.grading.receipts import TIMESTAMP, Submission
+from autograder.grading.side_files import side_files
 from autograder.notebooks.repair import repair
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
@@ -98,7 +99,8 @@ class Job:
             return result, {}
         problem = [f"Part of the upload was lost: {receipt.problem}."] if receipt.problem else []
         result.notes = list(dict.fromkeys([*problem, *receipt.notes, *choice.notes]))
-        beside = {name: file for name, file in submission.files.items() if not is_notebook(name)}
+        sizes = {name: file.stat().st_size for name, file in submission.files.items()}
+        beside = {name: submission.files[name] for name in side_files(sizes, self.assignment.files)}
         notebooks = {}
         for sheet in self.assignment.sheets:
             if sheet.name in choice.notebooks:
@@ -131,7 +133,17 @@ class Job:
 
     def store(self, submission: Submission, sandbox: Sandbox) -> Result:
         """Grade a submission, and write its folder in `autograded/`."""
-        result, notebooks = self.grade(submission, sandbox)
+        try:
+            result, notebooks = self.grade(submission, sandbox)
+        except (UserError, OSError):
+            raise
+        except Exception as error:
+            # A fault of ours that one notebook brings out must not stop the class.
+            status = f"the grader failed on it: {type(error).__name__}"
+            result, notebooks = (
+                Result(submission.student.id, self.fingerprint(submission), status),
+                {},
+            )
         files = {f"{name}.ipynb": json.dumps(nb).encode() for name, nb in notebooks.items()}
         stamp = self.course.submitted(self.assignment.name, result.student) / TIMESTAMP
         if result.status == GRADED and stamp.exists():

@@ -23,6 +23,9 @@ class Lateness:
     told: str = ""
 
 
+UNTIMED = Lateness()
+
+
 class Deadlines:
     """One assignment's due date, with its extensions matched to the students."""
 
@@ -56,9 +59,12 @@ class Deadlines:
         handed_in = self._handed_in.get(student, submission.handed_in)
         due = self._due_for(student)
         if handed_in is None or due is None:
+            penalises = policy.percent_per_day > 0 or policy.zero_after_days is not None
             if not submission.receipt.late:
-                return Lateness()
-            if policy.percent_per_day == 0 and policy.zero_after_days is None:
+                # Canvas marks what is late, so there silence means on time.
+                in_doubt = penalises and due and submission.student.system != "canvas"
+                return UNTIMED if in_doubt else Lateness()
+            if not penalises:
                 return Lateness(0.0, "late, with no penalty")
             return Lateness(None, "late by an unknown time")
         late_by = self._utc(handed_in) - self._utc(due)

@@ -20,6 +20,7 @@ MAX_NESTING = 8
 
 # One of {"results": [one a call]}, {"changed": position of the argument}, {"used": package},
 # {"error": type, "message": …, "line": …, "code": …} or {"undefined": True}.
+# Results come with "rng_unused" if a generator was given and nothing was drawn from it.
 Reply = dict[str, Any]
 
 
@@ -56,7 +57,8 @@ def call_unwatched(function: Callable[..., Any], arguments: Sequence[Any], repea
     for position, (before, after) in enumerate(zip(arguments, given, strict=True)):
         if _changed(before, after):
             return {"changed": position}
-    return {"results": results}
+    unused = any(map(_unused_rng, arguments, given))
+    return {"results": results, "rng_unused": True} if unused else {"results": results}
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -87,6 +89,13 @@ def _fresh(argument: Any) -> Any:
     if isinstance(argument, dict) and argument.keys() == {"rng"}:
         return np.random.default_rng(argument["rng"])
     return copy.deepcopy(argument)
+
+
+def _unused_rng(before: Any, after: Any) -> bool:
+    if not isinstance(after, np.random.Generator):
+        return False
+    used: Any = after.bit_generator
+    return used.state == _fresh(before).bit_generator.state and not used.seed_seq.n_children_spawned
 
 
 def _changed(before: Any, after: Any) -> bool:

@@ -15,6 +15,7 @@ from labkit.checking.verdict import NOT_ATTEMPTED, NOT_YET, PASSED, Verdict
 
 IN_PLACE = "changes an argument in place"
 BORROWED = "calls a package that is off limits"
+IGNORES_RNG = "does not use rng"
 UNDEFINED = "function not defined"
 
 
@@ -32,6 +33,8 @@ def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
     faults = [failures(case.right, case.repeat, reply) for case, reply in trials]
     met = _criteria_met(recording, {name for fault in faults for name in fault})
     failed = [(*trial, fault) for trial, fault in zip(trials, faults, strict=True) if fault]
+    if not failed and all(reply.get("rng_unused") for reply in replies):
+        return _unrepeatable(recording, met)
     if not failed:
         return Verdict(recording.name, PASSED, 1.0, met)
 
@@ -94,6 +97,13 @@ def _disqualified(recording: Recording, reply: Reply) -> Verdict | None:
         case _:
             return None
     return Verdict(recording.name, NOT_YET, problem=problem, mistake=mistake, hint=hint)
+
+
+def _unrepeatable(recording: Recording, met: dict[str, bool]) -> Verdict:
+    problem = "Its results look right, but it draws nothing from the `rng` that it is given."
+    hint = "`np.random` and a generator of your own ignore the caller's seed, so no run repeats."
+    criteria = met | {"uses rng": False}
+    return Verdict(recording.name, NOT_YET, 0.5, criteria, problem, IGNORES_RNG, hint)
 
 
 def _criteria_met(recording: Recording, failed: set[str]) -> dict[str, bool]:

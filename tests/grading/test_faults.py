@@ -156,6 +156,9 @@ def course(tmp_path_factory):
     )
     hand_in(folder / "helper", pca=transform("import mine\n    return mine.encode(X - mean, W)"))
     (folder / "helper" / "mine.py").write_text("def encode(A, W): return A @ W")
+    for name in ("03-pca.checks/x", "timestamp.txt", "labkit/__init__.py"):
+        (folder / "helper" / name).parent.mkdir(exist_ok=True)
+        (folder / "helper" / name).write_text("in the way")
     grade(course, folder)
     return course
 

@@ -88,3 +88,18 @@ def test_the_notebooks_of_nbgrader_s_tests(tmp_path):
     course.config_file.write_text("c = get_config()\nc.ClearSolutions.enforce_metadata = False")
     compare_with_stock(course, "ps")
     assert len(set(auto_scores(course, "ps").values())) > 2
+
+
+def test_generated_tests_and_a_header(tmp_path):
+    course = Course(tmp_path / "course")
+    course.source("ps").mkdir(parents=True)
+    shutil.copy(FILES / "autotest-hidden.ipynb", course.source("ps") / "p1.ipynb")
+    shutil.copy(FILES / "autotests.yml", course.root)
+    shutil.copy(GUIDE / "source" / "header.ipynb", course.root)
+    course.config_file.write_text("c = get_config()\nc.IncludeHeaderFooter.header = 'header.ipynb'")
+    for name in ("changed-right", "changed-wrong", "unchanged"):
+        course.submitted("ps", name).mkdir(parents=True)
+        copy = course.submitted("ps", name) / "p1.ipynb"
+        shutil.copy(FILES / f"autotest-hidden-{name}.ipynb", copy)
+    compare_with_stock(course, "ps")
+    assert set(auto_scores(course, "ps").values()) == {0, 1}

@@ -101,7 +101,9 @@ def test_a_term(tmp_path):
     assert "changed after it was marked" in reviser["notes"]
     assert "Well argued" not in feedback(course, "reviser")
     assert scores(course)["broken"]["late_penalty"] == "2"
-    assert "0 run now" in grade(course, first)
+    told = grade(course, first)
+    assert "0 run now" in told
+    assert "Newer work already counts for: broken, reviser" in told
     assert scores(course)["reviser"]["choose_k"] == "2"
 
     mark(course, "reviser", 3)
@@ -151,6 +153,7 @@ def test_each_lms_gets_grades_and_feedback_back(tmp_path, system):
         assert "Not sent, late by an unknown time" in export(
             course, system, tmp_path / "roster.csv"
         )
+    assert ("2 came with no time" in told) == (system == "moodle")
     if system != "brightspace":
         time = f'[assignments.03-pca.handed_in]\n"{ids["tardy"]}" = {LATE.isoformat()}'
         course.settings_file.write_text(SETTINGS + time)
