@@ -86,7 +86,7 @@ def test_the_scan_would_find_an_instructors_notebook_in_a_zip(secrets):
 
 def test_the_search_index_has_no_word_found_only_in_a_model_answer(site):
     def stems(text):
-        words = set(re.findall(r"[a-z]{4,}", text.lower()))
+        words = set(re.findall(r"[a-z]+", text.lower()))
         return set(snowballstemmer.stemmer("porter").stemWords(words))
 
     names = [*stage.page_names(stage.read_toc(stage.source_root()))]
