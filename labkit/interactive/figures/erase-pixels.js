@@ -1,24 +1,39 @@
 // Chapter 6: erase pixels of a face, and fill them in from the eigenfaces.
 
-/** The singular values and vectors of the matrix with these columns, by Jacobi's rotations. */
+// These two run millions of times for each move of the brush, so they are plain loops.
+function inner(u, v) {
+  let total = 0;
+  for (let j = 0; j < u.length; j++) total += u[j] * v[j];
+  return total;
+}
+
+function rotate(u, v, cos, sin) {
+  for (let j = 0; j < u.length; j++) {
+    const old = u[j];
+    u[j] = cos * old - sin * v[j];
+    v[j] = sin * old + cos * v[j];
+  }
+}
+
+/** The singular values and right singular vectors of the matrix W with these columns (Jacobi's method). */
 function singularPairs(columns) {
-  const A = columns.map((a) => Float64Array.from(columns, (b) => dot(a, b)));
-  const V = A.map((row, i) => row.map((_, j) => i === j));
-  const rotate = (u, v, c, s) => u.forEach((a, j) => ((u[j] = c * a - s * v[j]), (v[j] = s * a + c * v[j])));
+  const typed = columns.map((column) => new Float64Array(column));
+  const A = typed.map((u) => Float64Array.from(typed, (v) => inner(u, v)));
+  const V = A.map((row, i) => row.map((_, j) => Number(i === j)));
   // Turning two rows of A = WᵀW until they are perpendicular, again and again, leaves σ²v in each.
   for (let sweep = 0, turned = true; turned && sweep < 30; sweep++) {
     turned = false;
-    A.forEach((u, p) =>
-      A.slice(0, p).forEach((v, q) => {
-        const [uu, vv, uv] = [dot(u, u), dot(v, v), dot(u, v)];
-        if (Math.abs(uv) <= 1e-9 * Math.sqrt(uu * vv) || Math.min(uu, vv) < 1e-28) return;
-        const angle = Math.atan((2 * uv) / (vv - uu)) / 2;
+    for (let p = 1; p < A.length; p++) {
+      for (let q = 0; q < p; q++) {
+        const [pp, qq, pq] = [inner(A[p], A[p]), inner(A[q], A[q]), inner(A[p], A[q])];
+        if (Math.abs(pq) <= 1e-9 * Math.sqrt(pp * qq) || Math.min(pp, qq) < 1e-28) continue;
+        const angle = Math.atan((2 * pq) / (qq - pp)) / 2;
         for (const rows of [A, V]) rotate(rows[p], rows[q], Math.cos(angle), Math.sin(angle));
         turned = true;
-      }),
-    );
+      }
+    }
   }
-  return A.map((row, l) => ({ sigma: dot(row, row) ** 0.25, v: V[l] }));
+  return A.map((row, l) => ({ sigma: inner(row, row) ** 0.25, v: V[l] }));
 }
 
 function build(figure, { shape, faces, mean, components, patterns, penalty }) {
@@ -33,7 +48,7 @@ function build(figure, { shape, faces, mean, components, patterns, penalty }) {
   const setGaps = (pattern) => gaps.forEach((_, j) => (gaps[j] = Boolean(pattern[j])));
   for (const [name, pattern] of Object.entries(patterns)) figure.button(name, () => setGaps(pattern));
   figure.button("Restore", () => setGaps([]));
-  setGaps(patterns.Eyes);
+  setGaps(patterns.Scattered);
   const [count, least, error, baseline] = [
     "Known pixels",
     "Smallest singular value",
