@@ -1,6 +1,6 @@
 # Jupyter Book's settings. `lowrank book` stages the pages of book/ and builds from the copy.
 title: Low Rank
-author: The Low Rank contributors
+author: The Low Rank authors
 copyright: "2027"
 only_build_toc_files: true
 exclude_patterns: [".*", "**/.*", _build]

@@ -45,8 +45,11 @@ def commands() -> None:
 def book(out: Path, pdf: bool) -> None:
     """Build the website."""
     from autograder.site.build import build_site
+    from autograder.site.pdf import NAME
 
+    click.echo("Building the book. Its chapters take a minute or two to run, the first time.")
     click.echo(f"The book: {build_site(out, pdf=pdf)}")
+    _tell([f"As a PDF: {out / NAME}"] if pdf else [])
 
 
 @commands.command()

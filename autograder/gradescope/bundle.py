@@ -12,7 +12,7 @@ from autograder.grading.job import Job
 from autograder.release.handout import kit_files, zipped
 
 HERE = Path(__file__).parent
-ONLY_FOR_THE_BOOK = ("jupyter-book", "jupytext", "playwright", "pypdf", "sphinx")
+ONLY_FOR_THE_BOOK = ("jupyter-book", "jupytext", "playwright", "pybtex", "pypdf", "sphinx")
 
 
 def write_bundle(job: Job) -> Path:

@@ -21,7 +21,7 @@ NEEDS = "pip install numpy scipy matplotlib scikit-learn jupyterlab"
 
 
 def offer_download(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Put a link to the page's zip under its title."""
+    """Put a link to the page's zip under its title, or at the foot of the welcome page."""
     source = Path(app.env.doc2path(docname))
     if source.suffix != ".ipynb":
         return
@@ -32,7 +32,9 @@ def offer_download(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         f"Download {what}</a>, with its data. Unzip it, run <code>{NEEDS}</code> once, "
         "and start <code>jupyter lab</code> in its folder.</p>"
     )
-    next(doctree.findall(nodes.section)).insert(1, nodes.raw("", link, format="html"))
+    page = next(doctree.findall(nodes.section))
+    place = len(page) if docname == app.config.root_doc else 1
+    page.insert(place, nodes.raw("", link, format="html"))
 
 
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
