@@ -18,7 +18,7 @@ def random_subspace(d: int, k: int, rng: np.random.Generator) -> Matrix:
     """Return W, with shape (d, k) and orthonormal columns, whose span is uniformly random.
 
     Uniformly means that no direction is favoured over any other. Here 1 <= k <= d.
-    rng is there to supply the random numbers.
+    Draw all random numbers from rng, so that the caller's seed decides the result.
     """
     # A standard Gaussian looks the same from every direction, and QR keeps the span.
     W, _ = np.linalg.qr(rng.standard_normal((d, k)))

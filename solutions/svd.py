@@ -20,7 +20,8 @@ def pca_eig(X: Matrix, k: int) -> tuple[Vector, Matrix]:
 
     X has shape (n, d) and is not centred; the covariance divides by n. variances has shape (k,)
     and is in decreasing order. W has shape (d, k) and orthonormal columns, and column j
-    belongs to variances[j]. Either sign of a column is right.
+    belongs to variances[j]. Either sign of a column is right. k is at most the rank of the
+    centred data.
     """
     values, vectors = np.linalg.eigh(covariance(X))
     top = np.argsort(-values)[:k]
@@ -46,7 +47,7 @@ def power_iteration(S: Matrix, w: Vector, n_iter: int) -> tuple[float, Vector]:
 
     S is symmetric, with shape (d, d); w has shape (d,) and need not have length 1. A step
     multiplies w by S and rescales it to length 1. value is wᵀSw for the w that you return.
-    Nothing may overflow, however large n_iter is.
+    Sw is never 0, and either sign of w is right. Nothing may overflow, however large n_iter is.
     """
     for _ in range(n_iter):
         w = S @ w

@@ -8,6 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, offset, orthonormal, rising_cloud, size, spectrum
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.projection import MEAN_OF_CENTRED
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.subspaces import Eigenvectors, KeepsMostVariance
@@ -168,6 +169,11 @@ def fit_standardised(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return X.mean(axis=0), directions(centred(X) / X.std(axis=0))[:, :k]
 
 
+@PCA_FIT.mistake("the mean after centring", MEAN_OF_CENTRED, CENTRING, same_mean)
+def fit_mean_of_centred(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+    return np.zeros(X.shape[1]), directions(centred(X))[:, :k]
+
+
 def models(rng: Generator) -> Iterator[tuple[str, int, Vector, Matrix]]:
     """Yield a label, a number of rows and a model that was not fitted to those rows."""
     d = size(rng, 4, 6)
@@ -209,6 +215,13 @@ def transform_own_mean(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
 )
 def transform_projects(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return (X - mean) @ W @ W.T
+
+
+@PCA_TRANSFORM.mistake(
+    "examples as columns", "The values are right, but transposed. Each example is a row of Z."
+)
+def transform_transposed(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return W.T @ (X - mean).T
 
 
 def reconstruct_inputs(rng: Generator) -> Iterator[Input]:
@@ -332,12 +345,18 @@ CHOOSE_K = Exercise(
 
 
 @CHOOSE_K.mistake(
-    "an index for a count", "You are one short. Positions start at 0, but k counts components."
+    "an index for a count",
+    "Your k is one too small. Do you return a position, which starts at 0, or settle for a total "
+    "that is still below the fraction?",
 )
 def choose_index(ratios: Vector, fraction: float) -> int:
     return solutions.choose_k(ratios, fraction) - 1
 
 
-@CHOOSE_K.mistake("> for ≥", "A total that equals the fraction is enough. Look at your comparison.")
+@CHOOSE_K.mistake(
+    "> for ≥",
+    "When a total equals the fraction, your k is one too large. Is your comparison strict, or do "
+    "you round the totals?",
+)
 def choose_strictly_more(ratios: Vector, fraction: float) -> int:
     return int(np.sum(np.cumsum(ratios) <= fraction)) + 1

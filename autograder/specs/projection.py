@@ -18,6 +18,12 @@ from labkit.checking.rules.subspaces import Orthonormal
 from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix, Vector
 
+MEAN_OF_CENTRED = "Your mean is all zeros. Did you take it after the data was centred?"
+FULL_QR = (
+    "You return d orthonormal columns, and k are wanted. Is your QR or SVD the full-size one? "
+    "`scipy.linalg.qr` is, unless told otherwise."
+)
+
 
 def center_inputs(rng: Generator) -> Iterator[Input]:
     yield Input("tall data", cloud(rng, size(rng, 12, 20), size(rng, 3, 6)))
@@ -47,6 +53,20 @@ CENTER = Exercise(
 )
 def center_grand_mean(X: Matrix) -> tuple[Matrix, Vector]:
     return X - X.mean(), np.asarray(X.mean())
+
+
+@CENTER.mistake(
+    "the grand mean subtracted",
+    "Your mean is right, but Xc has one and the same number taken from every entry. "
+    "Does each of your averages have an `axis`?",
+)
+def center_by_grand_mean(X: Matrix) -> tuple[Matrix, Vector]:
+    return X - X.mean(), X.mean(axis=0)
+
+
+@CENTER.mistake("the mean after centring", MEAN_OF_CENTRED)
+def center_then_average(X: Matrix) -> tuple[Matrix, Vector]:
+    return X - X.mean(axis=0), np.zeros(X.shape[1])
 
 
 row_means = CENTER.mistake(
@@ -88,6 +108,7 @@ def subspace_inputs(rng: Generator) -> Iterator[Input]:
         "a few dimensions": (size(rng, 5, 6), size(rng, 2, 3), 150),
         "a line in many dimensions": (size(rng, 40, 48), 1, 100),
         "k = 3 in many dimensions": (size(rng, 40, 48), 3, 80),
+        "k about half of d": (size(rng, 16, 18), 8, 100),
         "k = d - 1": (d := size(rng, 20, 22), d - 1, 60),
         "k = d": (d := size(rng, 2, 4), d, 1),
     }
@@ -154,7 +175,7 @@ def subspace_rescaled(d: int, k: int, rng: Generator) -> Matrix:
 
 @RANDOM_SUBSPACE.mistake(
     "draws not centred on zero",
-    "That happens when the random numbers are not centred on 0, like those of `rng.random`.",
+    "The likely cause is random numbers that are not centred on 0, like those of `rng.random`.",
     likeness=complaint(random_spans.TOWARDS_ONES),
 )
 def subspace_positive(d: int, k: int, rng: Generator) -> Matrix:
@@ -163,7 +184,7 @@ def subspace_positive(d: int, k: int, rng: Generator) -> Matrix:
 
 @RANDOM_SUBSPACE.mistake(
     "draws from a cube",
-    "That happens when entries come from a bounded range: a cube has more room towards its "
+    "The likely cause is entries from a bounded range: a cube has more room towards its "
     "corners. Which distribution looks the same from every direction?",
     likeness=complaint(random_spans.TOWARDS_CORNERS),
 )
@@ -182,11 +203,16 @@ def subspace_of_axes(d: int, k: int, rng: Generator) -> Matrix:
 
 @RANDOM_SUBSPACE.mistake(
     "the same subspace every time",
-    "Each call should give a new subspace. Draw from the given `rng`, and set no seed.",
+    "Each call should give a new subspace. Do you set a seed, or draw from only a few values?",
     likeness=complaint(random_spans.REPEATS),
 )
 def subspace_fixed(d: int, k: int, rng: Generator) -> Matrix:
     return np.eye(d, k)
+
+
+@RANDOM_SUBSPACE.mistake("a full-size basis", FULL_QR, likeness=lambda *_: [Orthonormal("W")])
+def subspace_complete(d: int, k: int, rng: Generator) -> Matrix:
+    return np.linalg.qr(rng.normal(size=(d, k)), mode="complete").Q
 
 
 def projection_inputs(rng: Generator) -> Iterator[Input]:
@@ -206,7 +232,10 @@ def projection_inputs(rng: Generator) -> Iterator[Input]:
 PROJECT = Exercise(
     solutions.project, ["result"], section("Projecting onto a subspace", 1), projection_inputs
 )
-NO_CENTRING = "You centred X. This subspace passes through the origin, wherever the data lies."
+NO_CENTRING = (
+    "It is what you get by centring X first. "
+    "This subspace passes through the origin, wherever the data lies."
+)
 
 
 @PROJECT.mistake(
@@ -243,6 +272,22 @@ def project_with_gram(X: Matrix, W: Matrix) -> Matrix:
 @PROJECT.mistake("points as columns", "Your points are columns. Here each example is a row.")
 def project_transposed(X: Matrix, W: Matrix) -> Matrix:
     return solutions.project(X, W).T
+
+
+@PROJECT.mistake(
+    "the formula for a column",
+    "It behaves like WWᵀX, which projects the columns of X. The examples here are its rows.",
+)
+def project_columns(X: Matrix, W: Matrix) -> Matrix:
+    return W @ W.T @ X
+
+
+@PROJECT.mistake(
+    "X unchanged",
+    "You give X back unchanged. However few the rows, they can lie outside the span when k < d.",
+)
+def project_nothing(X: Matrix, W: Matrix) -> Matrix:
+    return X.copy()
 
 
 def loss_rules(given: Input, losses: Vector) -> list[Rule]:

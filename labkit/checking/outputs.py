@@ -42,10 +42,10 @@ def as_array(name: str, value: Any) -> np.ndarray:
         if array.dtype.kind not in "biufc":
             raise TypeError
     except (ValueError, TypeError):
-        raise Wrong(f"Your {name} is not a number, or a rectangular array of numbers.") from None
+        raise Wrong(f"Your {name} should be a number, or a rectangular array of them.") from None
     size = np.abs(array.real.astype(float)).max(initial=1.0)
     if array.dtype.kind == "c" and np.abs(array.imag).max(initial=0.0) > IMAGINARY_NOISE * size:
-        raise Wrong(f"Your {name} has complex entries, but the result should be real.")
+        raise Wrong(f"There are complex entries in your {name}, where all should be real.")
     return array.real.astype(float)
 
 
@@ -68,16 +68,21 @@ class Outputs:
             self._arrays[name] = self._read(name, **self._like[name])
         return self._arrays[name]
 
+    def words(self, name: str) -> list[str]:
+        """Read a list of words of any length, so that a rule can say which of them is amiss."""
+        array = as_array(name, self._values[name])
+        return list(array if array.dtype == object else self[name])
+
     def _read(self, name: str, shape: Shape, words: bool, finite: bool) -> np.ndarray:
         array = as_array(name, self._values[name])
         if words != (array.dtype == object):
             raise Wrong(f"Your {name} should {'be a list of words' if words else 'hold numbers'}.")
         if array.shape != tuple(shape):
             found, wanted = array.shape[self._leading :], tuple(shape[self._leading :])
-            target = f"have shape {wanted}" if wanted else "be a single number"
-            raise Wrong(f"Your {name} has shape {found}, but it should {target}.")
+            target = f"it should be {wanted}" if wanted else "a single number is wanted"
+            raise Wrong(f"The shape of your {name} is {found}, but {target}.")
         if finite and not np.isfinite(array).all():
-            raise Wrong(f"Your {name} holds NaN or an infinity.")
+            raise Wrong(f"There is a NaN or an infinity in your {name}.")
         return array
 
 

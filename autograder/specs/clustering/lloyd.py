@@ -9,7 +9,15 @@ from scipy.spatial.distance import cdist
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input
-from autograder.specs.clustering.steps import LLOYD, nearest, scattered, update_nan, update_zero
+from autograder.specs.clustering.steps import (
+    LLOYD,
+    TAKEN_FOR_EMPTY,
+    nearest,
+    scattered,
+    update_if_any_entry,
+    update_nan,
+    update_zero,
+)
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.choices import AllowedLabels, CloseToOneOf
@@ -67,6 +75,13 @@ def refilling(rng: Generator) -> Start:
     return placed(rng, X + rng.uniform(-0.1, 0.1, X.shape), np.array([[1.0, 0], [-2, 1]]))
 
 
+def lone_origin(rng: Generator) -> Start:
+    """Return a start where row 0 is all zeros and a cluster of its own, which can look empty."""
+    far = 3 * offset(rng, 3)
+    X = np.vstack([np.zeros(3), far + rng.uniform(-1, 1, (size(rng, 3, 5), 3))])
+    return X, rng.permutation(np.array([far / 5, far]))
+
+
 def kmeans_inputs(rng: Generator) -> Iterator[Input]:
     yield run("one round", lambda: scattered(rng, size(rng, 30, 40), 2, 3), 1)
     yield run("two rounds", lambda: scattered(rng, size(rng, 30, 40), 4, 4), 2)
@@ -75,6 +90,7 @@ def kmeans_inputs(rng: Generator) -> Iterator[Input]:
     yield Input("k = 1", *scattered(rng, size(rng, 5, 9), 3, 1), 1)
     yield Input("a cluster that empties on the way", *emptying(rng), 3, criterion=EMPTY)
     yield Input("a cluster that starts empty", *refilling(rng), 2, criterion=EMPTY)
+    yield Input("a cluster that is just row 0, all zeros", *lone_origin(rng), 1, criterion=EMPTY)
     shift, line = offset(rng, 2).round(), np.array([[0.0, 0], [-3, 1], [-2, -2], [2, 1], [4, 0]])
     yield Input(TIE, line + shift, np.array([[-2.0, 0], [2, 0]]) + shift, 1)
 
@@ -167,3 +183,13 @@ def kmeans_zero(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Matrix]:
 @empty_cluster_lost
 def kmeans_back_to_start(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Matrix]:
     return with_update(lambda X, labels, _: update_centers(X, labels, M), X, M, n_iter)
+
+
+@KMEANS.mistake("a cluster taken for empty", TAKEN_FOR_EMPTY, likeness=same_centres)
+def kmeans_if_any_entry(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Matrix]:
+    return with_update(update_if_any_entry, X, M, n_iter)
+
+
+@KMEANS.mistake("results swapped", "You return the centres first. The labels come first.")
+def kmeans_swapped(X: Matrix, M: Matrix, n_iter: int) -> tuple[Matrix, Labels]:
+    return solutions.kmeans(X, M, n_iter)[::-1]

@@ -136,6 +136,13 @@ def objective_to_means(X: Matrix, labels: Labels, M: Matrix) -> float:
     return solutions.kmeans_objective(X, labels, solutions.update_centers(X, labels, M))
 
 
+@KMEANS_OBJECTIVE.mistake(
+    "the root of the objective", "This is the square root of J. Did you leave a norm unsquared?"
+)
+def objective_norm(X: Matrix, labels: Labels, M: Matrix) -> float:
+    return float(np.linalg.norm(X - M[labels]))
+
+
 def error_inputs(rng: Generator) -> Iterator[Input]:
     for n, d, k in [(size(rng, 15, 25), 3, 4), (size(rng, 5, 7), size(rng, 9, 12), 3)]:
         X, labels, M = labelled_data(rng, n, d, k)

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 import solutions
 from autograder.exercises.draws import offset, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.clustering.objective import labelled_inputs
+from autograder.specs.clustering.objective import labelled_data, labelled_inputs
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.choices import AllowedLabels
@@ -17,6 +17,10 @@ from labkit.checking.rules.values import Close
 from solutions.arrays import Labels, Matrix
 
 LLOYD = section("Lloyd's algorithm", 2)
+TAKEN_FOR_EMPTY = (
+    "A cluster that has rows keeps some or all of its old centre. Does your test for emptiness "
+    "look for zeros? An index, a row or a mean can be 0 in a cluster that is not empty."
+)
 OTHER_METRICS = ("cityblock", "chebyshev", "cosine", "seuclidean")
 
 
@@ -109,12 +113,23 @@ def assign_squared_distances(X: Matrix, M: Matrix) -> Matrix:
     return assign_distances(X, M) ** 2
 
 
+def update_inputs(rng: Generator) -> Iterator[Input]:
+    yield from labelled_inputs(rng)
+    # Each of these looks empty to some test for zeros, whether of indices, of rows or of means.
+    X, labels, M = labelled_data(rng, size(rng, 9, 12), 3, 3, unused=(1,))
+    alone = np.append(1, labels[1:])
+    yield Input("a cluster that is just row 0", X, alone, M, criterion="empty clusters")
+    zeroed = np.where(labels[:, None] == 2, 0, X)
+    yield Input("a cluster of all-zero rows", zeroed, labels, M, criterion="empty clusters")
+    yield Input("a column of zeros", X * [1, 0, 1], labels, M, criterion="empty clusters")
+
+
 UPDATE_CENTERS = Exercise(
     solutions.update_centers,
     returns=["result"],
     section=LLOYD,
     criteria=(Criterion("cluster means", 2), Criterion("empty clusters", needs="cluster means")),
-    inputs=labelled_inputs,
+    inputs=update_inputs,
     likeness=lambda _, centres: [Close("result", centres)],
 )
 
@@ -153,3 +168,24 @@ def update_grand_mean(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
     centres, used = solutions.update_centers(X, labels, M), np.unique(labels)
     centres[used] = centres[used].mean(axis=1, keepdims=True)
     return centres
+
+
+taken_for_empty = UPDATE_CENTERS.mistake("a cluster taken for empty", TAKEN_FOR_EMPTY)
+
+
+@taken_for_empty
+def update_if_any_index(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    members = [np.flatnonzero(labels == j) for j in range(len(M))]
+    return np.array([X[i].mean(axis=0) if i.any() else m for i, m in zip(members, M, strict=True)])
+
+
+@taken_for_empty
+def update_if_any_entry(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    means = update_zero(X, labels, M)
+    return np.where(means.any(axis=1, keepdims=True), means, M)
+
+
+@taken_for_empty
+def update_where_not_zero(X: Matrix, labels: Labels, M: Matrix) -> Matrix:
+    means = update_zero(X, labels, M)
+    return np.where(means == 0, M, means)

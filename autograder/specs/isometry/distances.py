@@ -79,6 +79,15 @@ def distances_upper(X: Matrix) -> Matrix:
     return np.triu(cdist(X, X))
 
 
+@PAIRWISE_DISTANCES.mistake(
+    "a list for the table",
+    "These are the right distances, but listed once a pair, as `pdist` gives them. "
+    "The whole n×n table is wanted.",
+)
+def distances_condensed(X: Matrix) -> Vector:
+    return pdist(X)
+
+
 def ratio_inputs(rng: Generator) -> Iterator[Input]:
     shapes = {
         "tall data": (size(rng, 9, 13), size(rng, 4, 5), 2),
@@ -91,6 +100,10 @@ def ratio_inputs(rng: Generator) -> Iterator[Input]:
     for label, (n, d, k) in shapes.items():
         yield Input(label, spaced_rows(rng, n, d), orthonormal(rng, d, k))
     yield Input("small distances", spaced_rows(rng, 6, 4) / 100, orthonormal(rng, 4, 2))
+    # Whole numbers and coordinate axes make the ratio exactly 0, however it is computed.
+    X, axes = spaced_rows(rng, 5, 4).round(), rng.permutation(np.eye(4))
+    X[3] = X[1] + size(rng, 20, 40) * axes[-1]
+    yield Input("two rows with the same embedding", X, axes[:2].T)
 
 
 DISTANCE_RATIOS = Exercise(solutions.distance_ratios, ["result"], DISTORTION, ratio_inputs)
@@ -126,3 +139,12 @@ def ratios_both_ways(X: Matrix, W: Matrix) -> Vector:
 @DISTANCE_RATIOS.mistake("the diagonal included", "You also paired each row with itself.")
 def ratios_with_diagonal(X: Matrix, W: Matrix) -> Vector:
     return ratio_table(X, W)[np.triu_indices(len(X))]
+
+
+@DISTANCE_RATIOS.mistake(
+    "zeros dropped",
+    "A pair whose ratio is 0 is missing. Do you pick the pairs by their values, not by position?",
+)
+def ratios_positive(X: Matrix, W: Matrix) -> Vector:
+    ratios = solutions.distance_ratios(X, W)
+    return ratios[ratios > 0]

@@ -38,6 +38,8 @@ def spoilt(rng: Generator, m: int, d: int) -> Maps:
     Q, turn = orthonormal(rng, m, d), orthonormal(rng, d, d)
     yield "a slight stretch", Q * (1 + SLIGHT)
     yield "a slight shrinking", Q * (1 - SLIGHT)
+    yield "a slight stretch of one axis", Q * np.append(1 + SLIGHT, np.ones(d - 1))
+    yield "a stretch and a shrinking that balance", Q * np.sqrt([1.5, 0.5, *np.ones(d - 2)])
     yield "a stretch of one axis", Q * np.append(np.ones(d - 1), rng.uniform(1.5, 3))
     yield "a map that flattens one direction", Q * np.append(np.ones(d - 1), 0) @ turn
     yield "a stretch that keeps volumes", Q * np.append([2, 0.5], np.ones(d - 2)) @ turn

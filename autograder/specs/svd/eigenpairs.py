@@ -127,9 +127,19 @@ def eig_ascending(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return variances[::-1], W[:, ::-1]
 
 
-@PCA_EIG.mistake(
-    "only the values sorted", "You reordered the eigenvalues, but left their vectors behind."
+only_values_sorted = PCA_EIG.mistake(
+    "only the values sorted",
+    "Your eigenvalues are in order, but the vectors are not. Did you reorder only the values?",
 )
+
+
+@only_values_sorted
+def eig_top_unpaired(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+    variances, W = solutions.pca_eig(X, k)
+    return variances, W[:, ::-1]
+
+
+@only_values_sorted
 def eig_unpaired(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return solutions.pca_eig(X, k)[0], eig_smallest(X, k)[1]
 

@@ -9,6 +9,7 @@ import solutions
 from autograder.exercises.draws import orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
 from autograder.specs.pca import centred, directions
+from autograder.specs.projection import FULL_QR
 from autograder.specs.svd.triplets import off_centre
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
@@ -19,7 +20,7 @@ from solutions.arrays import Matrix, Vector
 
 MANY = "many steps"
 ONE_SHORT, ONE_OVER = "You take one step too few.", "You take one step too many."
-OVERFLOW = "High powers overflow, so it is too late to {} at the end. Do it at every step."
+OVERFLOW = "It looks like overflow. How large have the entries grown by the time you {}?"
 
 
 def falling(rng: Generator, count: int) -> Vector:
@@ -215,3 +216,19 @@ def subspace_overflowing(X: Matrix, W: Matrix, n_iter: int) -> Matrix:
 )
 def subspace_collapsing(X: Matrix, W: Matrix, n_iter: int) -> Matrix:
     return np.linalg.qr(subspace_rescaled(X, W, n_iter)).Q
+
+
+@SUBSPACE_ITERATION.mistake(
+    "no progress after one step",
+    "This is the span after a single step. Does each step start from the last one's result, "
+    "and is your `return` outside the loop?",
+)
+def subspace_once(X: Matrix, W: Matrix, n_iter: int) -> Matrix:
+    return solutions.subspace_iteration(X, W, 1)
+
+
+@SUBSPACE_ITERATION.mistake(
+    "a full-size basis", FULL_QR, likeness=lambda *_: [Orthonormal("result")]
+)
+def subspace_complete(X: Matrix, W: Matrix, n_iter: int) -> Matrix:
+    return np.linalg.qr(X.T @ X @ W, mode="complete").Q

@@ -11,6 +11,7 @@ from autograder.exercises.spec import Exercise, Input, section
 from autograder.specs.pca import centred
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
+from labkit.checking.rules.rounding import NaNOnlyAt
 from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal
 from labkit.checking.rules.triplets import SignsAgree
 from labkit.checking.rules.values import Close, CloseUpToSigns
@@ -132,3 +133,17 @@ def svd_transposed(X: Matrix, k: int) -> Triplets:
 def svd_ascending(X: Matrix, k: int) -> Triplets:
     U, s, V = solutions.svd_from_eig(X, k)
     return U[:, ::-1], s[::-1], V[:, ::-1]
+
+
+@SVD_FROM_EIG.mistake(
+    "the root of a negative eigenvalue",
+    "The NaN comes when XᵀX has eigenvalues of 0, which can round to just below 0. "
+    "Do you take square roots before you have picked the top k? NumPy sorts NaN as the largest.",
+    likeness=lambda _, U, s, V: [NaNOnlyAt("s", np.full(len(s), True))],
+)
+def svd_rooted_first(X: Matrix, k: int) -> Triplets:
+    values, vectors = np.linalg.eigh(X.T @ X)
+    # Rounding at its worst, so that this covers the NaNs of every way of computing them.
+    s = np.sqrt(values - 1e-12 * values.max())
+    top = np.argsort(s)[::-1][:k]
+    return X @ vectors[:, top] / s[top], s[top], vectors[:, top]

@@ -11,6 +11,9 @@ from labkit.checking.rules.subspaces import Orthonormal
 # By Chernoff's bound, a fair sampler is this surprising with chance 1e-10 in any one comparison.
 # A check makes a few thousand comparisons.
 MAX_SURPRISE = np.log(1e10)
+# In standard errors. The statistic is skewed upwards, so it falls this short with a chance below
+# that of a normal one, 2e-8.
+MAX_SHORTFALL = 5.5
 
 REPEATS = "keeps repeating"
 ON_AXES = "is always spanned by coordinate axes"
@@ -53,9 +56,10 @@ class UniformSpan(Rule):
         if 2 * _count_spans(bases) < len(bases):
             return REPEATS
         along_ones = self._surprises(np.sum(bases.sum(axis=1) ** 2, axis=1) / d)
-        if along_ones.min() < -MAX_SURPRISE:
+        # A lean moves the bulk of the spans. A surplus in the far tail alone is only uneven.
+        if along_ones[self.levels <= 0.5].min() < -MAX_SURPRISE:
             return TOWARDS_ONES
-        each = max(np.abs(self._surprises(along_axes)).max(), along_ones.max())
+        each = max(np.abs(self._surprises(along_axes)).max(), np.abs(along_ones).max())
         if max(each, _first_moment_surprise(bases)) > MAX_SURPRISE:
             return UNEVEN
         # Pooling the axes gives the power to see higher moments. They are not independent, so
@@ -63,7 +67,8 @@ class UniformSpan(Rule):
         pooled = self._surprises(along_axes.ravel())
         if pooled[self.levels > 0.9].max() > MAX_SURPRISE:
             return TOWARDS_CORNERS
-        return UNEVEN if np.abs(pooled).max() > MAX_SURPRISE else ""
+        too_level = _shortfall_in_spread(along_axes, bases.shape[2]) > MAX_SHORTFALL
+        return UNEVEN if too_level or np.abs(pooled).max() > MAX_SURPRISE else ""
 
     def _surprises(self, values: np.ndarray) -> np.ndarray:
         below = np.mean(values[..., None] < self.quantiles, axis=0)
@@ -99,6 +104,21 @@ def _first_moment_surprise(bases: np.ndarray) -> float:
     side_by_side = bases.transpose(1, 0, 2).reshape(d, -1)
     shares = np.linalg.eigvalsh(side_by_side @ side_by_side.T / calls)
     return float(np.abs(_surprise(shares, k / d, calls)).max())
+
+
+def _shortfall_in_spread(along_axes: np.ndarray, k: int) -> float:
+    """Return by how many standard errors the mean of Σᵢ Pᵢᵢ² is below that of uniform spans.
+
+    Singular vectors and eigenvectors of matrices that are nearly, but not quite, invariant under
+    rotation share themselves too equally among the axes. Each Pᵢᵢ alone hardly shows it.
+    """
+    calls, d = along_axes.shape
+    # Pᵢᵢ is Beta(k/2, (d - k)/2). Given P₁₁ = b, the mean of P₂₂² is
+    # (k(k + 2) - 2(k + 2)b + 3b²) / (d² - 1).
+    _, m2, m3, m4 = np.cumprod((k + np.arange(0, 8, 2)) / (d + np.arange(0, 8, 2)))
+    cross = (k * (k + 2) * m2 - 2 * (k + 2) * m3 + 3 * m4) / (d**2 - 1)
+    variance = d * m4 + d * (d - 1) * cross - (d * m2) ** 2
+    return float((d * m2 - np.sum(along_axes**2) / calls) / np.sqrt(variance / calls))
 
 
 def _surprise(share: np.ndarray, chance: np.ndarray | float, trials: int) -> np.ndarray:

@@ -32,7 +32,7 @@ class Close(Rule):
         same = (np.abs(found - expected) <= allowed) | (found == expected)
         same |= np.isnan(found) & np.isnan(expected)
         if not same.all():
-            raise Wrong(f"Your {self.output} {_difference(found, expected, same)}.")
+            raise Wrong(_complaint(self.output, found, expected, same))
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,18 @@ class NonNegative(Rule):
 
     def enforce(self, outputs: Outputs) -> None:
         if (outputs[self.output] < 0).any():
-            raise Wrong(f"Your {self.output} has a negative entry.")
+            raise Wrong(f"There is a negative entry in your {self.output}.")
 
 
-def _difference(found: np.ndarray, expected: np.ndarray, same: np.ndarray) -> str:
+def _complaint(name: str, found: np.ndarray, expected: np.ndarray, same: np.ndarray) -> str:
+    # A name may be singular or plural, so that of an array is never the subject.
     if found.ndim == 0:
-        return "is not the right value"
+        return f"The {name} that you return is not right."
     factor = np.sum(found * expected) / np.sum(expected**2)
     if found.size > 2 and abs(factor) > 0 and np.allclose(found, factor * expected, atol=0):
-        return "has the right shape, but every entry is off by the same factor"
-    return f"has the right shape, but {np.sum(~same)} of its {same.size} entries are off"
+        fault = "every entry is off by the same factor"
+    elif (off := np.sum(~same)) == same.size:
+        fault = "every entry is off"
+    else:
+        fault = f"{off} of the {same.size} entries {'is' if off == 1 else 'are'} off"
+    return f"The shape of your {name} is right, but {fault}."

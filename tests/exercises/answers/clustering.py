@@ -175,6 +175,21 @@ def update_centers__wrong_restarts_at_the_mean(X, labels, M):
     return [X[labels == j].mean(0) if j in labels else X.mean(0) for j in range(len(M))]
 
 
+def update_centers__wrong_any_index(X, labels, M):
+    return [
+        X[labels == j].mean(0) if np.where(labels == j)[0].any() else m for j, m in enumerate(M)
+    ]
+
+
+def update_centers__wrong_any_entry(X, labels, M):
+    return [X[labels == j].mean(0) if X[labels == j].any() else m for j, m in enumerate(M)]
+
+
+def update_centers__wrong_old_entries_for_zeros(X, labels, M):
+    means = np.linalg.pinv(np.eye(len(M))[labels]) @ X
+    return np.where(abs(means) < 1e-12, M, means)
+
+
 def lloyd(X, M, n_iter, assign=assign_clusters__tree, update=update_centers__guarded):
     for _ in range(n_iter):
         M = np.array(update(X, np.array(assign(X, M), int), M))
@@ -230,3 +245,15 @@ def kmeans__wrong_tied_row_joins_both(X, M, n_iter):
         Z = D.min(1, keepdims=True) == D
         M = np.array([X[z].mean(0) if z.any() else m for z, m in zip(Z.T, M, strict=True)])
     return cdist(X, M).argmin(1), M
+
+
+def kmeans__wrong_any_index(X, M, n_iter):
+    return lloyd(X, M, n_iter, update=update_centers__wrong_any_index)
+
+
+def kmeans__wrong_any_entry(X, M, n_iter):
+    return lloyd(X, M, n_iter, update=update_centers__wrong_any_entry)
+
+
+def kmeans__wrong_old_entries_for_zeros(X, M, n_iter):
+    return lloyd(X, M, n_iter, update=update_centers__wrong_old_entries_for_zeros)

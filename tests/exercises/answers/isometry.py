@@ -102,6 +102,22 @@ def is_isometry__norm_of_the_gap(Q):
     return np.linalg.norm(Q.T @ Q - np.eye(Q.shape[1])) <= 1e-10
 
 
+def is_isometry__tight_tolerance(Q):
+    return np.abs(Q.T @ Q - np.eye(Q.shape[1])).max() < 1e-12
+
+
+def is_isometry__wide_tolerance(Q):
+    return np.allclose(Q.T @ Q, np.eye(Q.shape[1]), atol=1e-6)
+
+
+def is_isometry__wrong_squared_gap(Q):
+    return np.linalg.norm(Q.T @ Q - np.eye(Q.shape[1])) ** 2 < 1e-6
+
+
+def is_isometry__wrong_signed_sum(Q):
+    return abs((Q.T @ Q - np.eye(Q.shape[1])).sum()) < 1e-8
+
+
 def is_isometry__wrong_exact(Q):
     return np.array_equal(Q.T @ Q, np.eye(Q.shape[1]))
 
@@ -161,3 +177,8 @@ def distance_ratios__wrong_rescaled(X, W):
 
 def distance_ratios__wrong_large_guard(X, W):
     return pdist(X @ W) / (pdist(X) + 1e-5)
+
+
+def distance_ratios__wrong_positive_part_of_the_triangle(X, W):
+    table = np.triu(squareform(pdist(X @ W) / pdist(X)))
+    return table[table > 0]

@@ -73,6 +73,11 @@ def random_subspace__box_muller_on_a_child_generator(d, k, rng):
     return scipy.linalg.orth(np.sqrt(-2 * np.log1p(-u)) * np.cos(2 * np.pi * v))
 
 
+def random_subspace__symmetrised_gaussian(d, k, rng):
+    G = rng.normal(size=(d, d))
+    return np.linalg.eigh(G + G.T).eigenvectors[:, :k]
+
+
 def basis(A):
     return np.linalg.qr(A).Q
 
@@ -129,6 +134,15 @@ def random_subspace__wrong_one_random_column(d, k, rng):
 
 def random_subspace__wrong_fixed_span_turned(d, k, rng):
     return np.eye(d, k) @ basis(rng.normal(size=(k, k)))
+
+
+def random_subspace__wrong_svd_of_a_square_cube(d, k, rng):
+    return np.linalg.svd(rng.uniform(-1, 1, (d, d))).U[:, :k]
+
+
+def random_subspace__wrong_mirrored_triangle(d, k, rng):
+    G = rng.normal(size=(d, d))
+    return np.linalg.eigh(np.triu(G) + np.triu(G, 1).T).eigenvectors[:, :k]
 
 
 def project__loops(X, W):
