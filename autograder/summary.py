@@ -22,6 +22,9 @@ def grade_summary(job: Job, graded: Graded) -> Iterator[str]:
         f"({graded.regraded} run now, {len(students) - graded.regraded} unchanged)."
     )
     yield from (f"  {s.student.id}: {s.status}" for s in students if s.status != GRADED)
+    submitted = job.course.root / "submitted"
+    for stray in [*submitted.glob("*.ipynb"), *submitted.glob("*/*.ipynb")]:
+        yield f"  {stray} was not graded: it belongs in submitted/<student>/<assignment>/."
     if unmarked := sum(bool(standing.unmarked) for standing in scored):
         yield f"{unmarked} with written answers to mark: run `lowrank mark`."
     yield from _deadlines(job, graded.standings)
@@ -58,6 +61,9 @@ def _deadlines(job: Job, standings: Standings) -> Iterator[str]:
             f"{untimed} came with no time of handing in, and count as on time. For any that were "
             f"late, add the time to course.toml, in [assignments.{job.assignment.name}.handed_in]."
         )
+    yield from (
+        f"{s.student.id}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt
+    )
     if standings.unmatched:
         yield f"Named in course.toml, with no submission: {', '.join(standings.unmatched)}."
 

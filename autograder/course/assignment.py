@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from autograder.files import files_in
 from autograder.notebooks.template import Template
 from autograder.release.student import student_notebook
 
+_MARKERS = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 RESERVED_COLUMNS = {"student", "status", "total", "late_penalty", "final", "name", "notes"}
 
 
@@ -84,8 +86,26 @@ def load_assignment(course: Course, name: str) -> Assignment:
     sheets = tuple(
         _sheet(course, file, config) for file in sorted(course.source(name).glob("*.ipynb"))
     )
-    beside = {key: file for key, file in files.items() if file.suffix != ".ipynb"}
+    _refuse_strays(course.source(name), sheets)
+    names = {sheet.name for sheet in sheets}
+    beside = {key: file for key, file in files.items() if not _may_hold_answers(file, names)}
     return Assignment(name, sheets, beside)
+
+
+def _may_hold_answers(file: Path, sheets: set[str]) -> bool:
+    """Tell a backup, an export or a draft of a notebook, which no student is to be given."""
+    packed_copy = file.stem in sheets and file.suffix in (".pdf", ".zip", ".docx")
+    return ".ipynb" in file.name or packed_copy or bool(_MARKERS.search(file.read_bytes()))
+
+
+def _refuse_strays(folder: Path, sheets: tuple[Sheet, ...]) -> None:
+    """A copy or a scratch notebook beside one of ours would count as part of the assignment."""
+    tested = {s.name: set(filter(None, map(tested_exercise, s.instructor.cells))) for s in sheets}
+    own = tested.get(folder.name)
+    for sheet in sheets:
+        is_stray = own and (own & tested[sheet.name] or not _questions(sheet, several=True))
+        if is_stray and sheet.name != folder.name:
+            raise UserError(f"Move {sheet.name}.ipynb out of {folder}: it is a copy or a draft.")
 
 
 def _nbgrader_config(course: Course) -> Config:

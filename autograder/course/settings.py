@@ -20,7 +20,9 @@ def _moment(value: Any) -> datetime:
     """Read a date as people write it. One with no time of day means the end of that day."""
     if not isinstance(value, str | date):
         raise ValueError('write a date, such as "2027-02-01 23:59"')
-    text = str(value).strip()
+    # dateutil would turn the sign of "UTC+1" round, and take "11.59pm" for 11 o'clock.
+    text = re.sub(r"(?i)\b(?:UTC|GMT)\s*(?=[+-])", "", str(value).strip())
+    text = re.sub(r"(?i)(?<=\s)(\d\d?)[.h](\d\d)(?=\s*[ap]\.?m|\s|$)", r"\1:\2", text)
     if re.search(r"\b(?!UTC|[AP]M)[A-Z]{2,5}$", text):
         raise ValueError(f'in "{text}", leave the zone to `timezone`, or write it as +01:00')
     year_first = bool(re.match(r"\d{4}", text))

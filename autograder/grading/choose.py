@@ -21,10 +21,11 @@ class Choice:
     notebooks: dict[str, NotebookNode] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     status: str = ""
+    other: str = ""  # the assignment that was handed in instead
 
 
 def is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
 
 def choose(
@@ -54,7 +55,7 @@ def choose(
     if causes and not worked:
         return Choice(status=f"unreadable: {next(iter(causes.values()))}")
     if not choice.files:
-        return Choice(status=_mistaken(readable, others) if files else "no file was handed in")
+        return _mistaken(readable, others) if files else Choice(status="no file was handed in")
     choice.notes += [f"{_short(name)} could not be read: {why}." for name, why in causes.items()]
     missing = [sheet.name for sheet in assignment.sheets if sheet.name not in choice.files]
     choice.notes += [f"{name}.ipynb was not handed in." for name in missing]
@@ -77,7 +78,9 @@ def _choose_for(
     ]
     if len(fitting) > 1:
         done = {name: work_done(readable[name], sheet.template) for name in fitting}
-        fitting.sort(key=lambda name: (done[name], _short(name) == f"{sheet.name}.ipynb"))
+        fitting.sort(
+            key=lambda name: (done[name], -name.count("/"), _short(name) == f"{sheet.name}.ipynb")
+        )
         if done[fitting[-2]] and readable[fitting[-2]].cells != readable[fitting[-1]].cells:
             choice.notes.append(f"Of several notebooks with answers, {fitting[-1]} was graded.")
     if fitting:
@@ -85,7 +88,9 @@ def _choose_for(
         choice.notebooks[sheet.name] = readable[fitting[-1]]
 
 
-def _mistaken(readable: dict[str, NotebookNode], others: Callable[[], Iterable[Assignment]]) -> str:
+def _mistaken(
+    readable: dict[str, NotebookNode], others: Callable[[], Iterable[Assignment]]
+) -> Choice:
     likeness = [
         (resemblance(notebook, sheet.template), other.name)
         for other in others()
@@ -94,8 +99,8 @@ def _mistaken(readable: dict[str, NotebookNode], others: Callable[[], Iterable[A
     ]
     best, name = max(likeness, default=(0, ""))
     if best >= SAME_ASSIGNMENT:
-        return f"wrong assignment: this is {name}"
-    return "wrong assignment: the notebook holds none of its exercises"
+        return Choice(status=f"wrong assignment: this is {name}", other=name)
+    return Choice(status="wrong assignment: the notebook holds none of its exercises")
 
 
 def _short(name: str) -> str:

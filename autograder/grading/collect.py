@@ -1,16 +1,14 @@
 """Take a download into the course: every upload into `originals/`, the newest into `submitted/`."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from autograder.course.assignment import Assignment
-from autograder.course.folder import Course
-from autograder.course.settings import Settings
 from autograder.errors import UserError
 from autograder.files import digest, digest_of_files, files_in, mirror, write_whole
-from autograder.grading.choose import MOST_CANDIDATES, choose, is_notebook
+from autograder.grading.choose import choose
+from autograder.grading.job import Job
 from autograder.grading.receipts import (
     TIMESTAMP,
     Receipt,
@@ -18,12 +16,11 @@ from autograder.grading.receipts import (
     read_receipt,
     write_receipt,
 )
-from autograder.grading.side_files import side_files
+from autograder.grading.uploads import files_to_grade, flat_names
 from autograder.lms.download import open_download
-from autograder.lms.layouts import own_name
-from autograder.lms.model import FOLDER, Attempt, File
+from autograder.lms.model import FOLDER, Attempt
 
-LONGEST_NAME = 60
+SAMPLED = 9
 
 
 @dataclass
@@ -33,78 +30,107 @@ class Collected:
     system: str
     students: set[str] = field(default_factory=set)
     new: set[str] = field(default_factory=set)
-    outdated: set[str] = field(default_factory=set)  # an attempt from another download counts
+    outdated: set[str] = field(default_factory=set)  # what counts came some other way
     files: list[tuple[str, str, str]] = field(default_factory=list)
     ignored: list[tuple[str, str]] = field(default_factory=list)
 
 
-def collect(course: Course, assignment: Assignment, settings: Settings, path: Path) -> Collected:
+def collect(job: Job, path: Path) -> Collected:
+    course, name = job.course, job.assignment.name
     if course.root.is_relative_to(path.resolve()) or path.resolve() == course.root / "submitted":
         raise UserError(f"{path} is the course's own folder. Leave it out to grade submitted/.")
-    known = known_students(course, assignment.name)
     # Stamps are read as UTC only to keep their digits: the receipt stores them with no zone.
-    with open_download(path, UTC, known, assignment.name) as download:
+    with open_download(path, UTC, known_students(course, name), name) as download:
         collected = Collected(download.system, ignored=download.ignored)
         newest = {attempt.student.id: attempt for attempt in download.attempts}
+        _refuse_another_assignment(job, path, list(newest.values()))
         for attempt in download.attempts:
-            student = attempt.student.id
-            receipt = read_receipt(course, assignment.name, student)
-            label = _keep_originals(course.originals(assignment.name) / student, attempt)
-            if attempt is newest[student] and _displaces(
-                course, assignment, attempt, label, receipt
-            ):
-                receipt.attempts = [*(a for a in receipt.attempts if a != label), label]
-                _place(course, assignment, settings, attempt, receipt)
-                collected.new.add(student)
-            counts = attempt is newest[student] and receipt.attempts[-1:] == [label]
+            student, counts = attempt.student.id, False
+            label = _keep_originals(course.originals(name) / student, attempt)
+            if attempt is newest[student]:
+                receipt = read_receipt(course, name, student)
+                if _take(job, attempt, label, receipt):
+                    collected.new.add(student)
+                if not (counts := receipt.attempts[-1:] == [label]):
+                    collected.outdated.add(student)
             fate = "in the attempt that counts" if counts else "kept: a newer attempt counts"
             collected.students.add(student)
-            if attempt is newest[student] and not counts:
-                collected.outdated.add(student)
             collected.files += [(file.name, student, fate) for file in attempt.uploads]
     return collected
 
 
+def _refuse_another_assignment(job: Job, path: Path, attempts: list[Attempt]) -> None:
+    """One student's slip gets a status. A class's download under the wrong name is a typo."""
+    sample = attempts[:: max(1, len(attempts) // SAMPLED)]
+    readers = [{file.name: file.read for file in attempt.files} for attempt in sample]
+    others = Counter(choose(files, job.assignment, job.all_assignments).other for files in readers)
+    other, count = others.most_common(1)[0]
+    if other and count > max(1, len(sample) / 2):
+        raise UserError(
+            f"{path} holds work for {other}, not for {job.assignment.name}. Nothing was changed."
+        )
+
+
 def _keep_originals(folder: Path, attempt: Attempt) -> str:
     contents = [file.read() for file in attempt.uploads]
-    label = f"{attempt.order}-{digest([*contents, str(attempt.late), attempt.problem or ''])[:10]}"
-    for name, content in zip(_flat_names(attempt, attempt.uploads), contents, strict=True):
+    label = digest([*contents, attempt.problem or ""])[:12]
+    for name, content in zip(flat_names(attempt, attempt.uploads), contents, strict=True):
         if not (folder / label / name).exists():
             write_whole(folder / label / name, content)
     return label
 
 
-def _displaces(
-    course: Course, assignment: Assignment, attempt: Attempt, label: str, receipt: Receipt
-) -> bool:
-    """A plain folder is the instructor's own choice. An LMS's attempt must be new and newest."""
-    if not course.submitted(assignment.name, attempt.student.id).exists():
-        return True
-    if attempt.student.system == FOLDER:
-        return receipt.attempts[-1:] != [label]
-    same_system = attempt.student.system == receipt.student.system
-    return label not in receipt.attempts and (attempt.order >= receipt.order or not same_system)
-
-
-def _place(
-    course: Course, assignment: Assignment, settings: Settings, attempt: Attempt, receipt: Receipt
-) -> None:
-    folder = course.submitted(assignment.name, attempt.student.id)
-    _keep_unreceipted(folder, course.originals(assignment.name) / attempt.student.id, receipt)
-    files, receipt.notes = _files_to_grade(attempt, assignment)
-    receipt.problem = attempt.problem
-    receipt.placed = digest(part for item in sorted(files.items()) for part in item)
+def _take(job: Job, attempt: Attempt, label: str, receipt: Receipt) -> bool:
+    """Bring the receipt up to date with a student's newest attempt. Return whether it is new."""
+    folder = job.course.submitted(job.assignment.name, attempt.student.id)
+    by_hand, before = attempt.student.system == FOLDER, repr(receipt)
+    if folder.exists() and not by_hand and _is_older(attempt, label, receipt):
+        return False
+    # The LMS's attempt, seen again, does not undo a copy that the instructor has since mended.
+    last = "".join(receipt.attempts[-1:]) if by_hand else receipt.from_lms
+    is_new = label != last or not folder.exists()
     # A file given by hand replaces the work, but not what the LMS said of the student or the time.
-    if attempt.student.system != FOLDER or receipt.student.system == FOLDER:
+    if not by_hand or receipt.student.system == FOLDER:
         at = attempt.submitted_at
         receipt.student, receipt.order, receipt.late = attempt.student, attempt.order, attempt.late
         receipt.clock_time = at.replace(tzinfo=None).isoformat() if at else None
-        if at:
-            in_utc = settings.aware(at.replace(tzinfo=None)).astimezone(UTC)
-            files[TIMESTAMP] = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+        receipt.from_lms = "" if by_hand else label
+    if is_new:
+        receipt.attempts = [*(other for other in receipt.attempts if other != label), label]
+        _place(job, folder, attempt, receipt)
+    if is_new or repr(receipt) != before:
+        _stamp(job, folder, attempt, receipt)
+        write_receipt(job.course, job.assignment.name, receipt)
+    return is_new
+
+
+def _is_older(attempt: Attempt, label: str, receipt: Receipt) -> bool:
+    """Go by the LMS's order where it tells the two apart, and else by what was seen before."""
+    comparable = (
+        attempt.order and receipt.order and attempt.student.system == receipt.student.system
+    )
+    if comparable and attempt.order != receipt.order:
+        return attempt.order < receipt.order
+    return label in receipt.attempts and label != receipt.from_lms
+
+
+def _place(job: Job, folder: Path, attempt: Attempt, receipt: Receipt) -> None:
+    _keep_unreceipted(
+        folder, job.course.originals(job.assignment.name) / attempt.student.id, receipt
+    )
+    files, receipt.notes = files_to_grade(attempt, job.assignment)
+    receipt.problem = attempt.problem
+    receipt.placed = digest(part for item in sorted(files.items()) for part in item)
     folder.mkdir(parents=True, exist_ok=True)
     mirror(folder, files)
-    write_receipt(course, assignment.name, receipt)
+
+
+def _stamp(job: Job, folder: Path, attempt: Attempt, receipt: Receipt) -> None:
+    """Write the time where nbgrader looks for it."""
+    if attempt.submitted_at:
+        in_utc = job.settings.aware(attempt.submitted_at.replace(tzinfo=None)).astimezone(UTC)
+        receipt.stamp = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC"
+        write_whole(folder / TIMESTAMP, receipt.stamp)
 
 
 def _keep_unreceipted(folder: Path, originals: Path, receipt: Receipt) -> None:
@@ -114,47 +140,3 @@ def _keep_unreceipted(folder: Path, originals: Path, receipt: Receipt) -> None:
     if found != receipt.placed:
         for name, file in present.items():
             write_whole(originals / f"found-{found[:10]}" / name, file.read_bytes())
-
-
-def _files_to_grade(attempt: Attempt, assignment: Assignment) -> tuple[dict[str, bytes], list[str]]:
-    """Return the notebooks under the names that nbgrader expects, with the files beside them."""
-    by_name = {file.name: file for file in attempt.files}
-    notebooks = [name for name in by_name if is_notebook(name)]
-    if len(notebooks) == len(assignment.sheets) == 1:
-        chosen, notes = {assignment.sheets[0].name: notebooks[0]}, []
-    else:
-        choice = choose({name: file.read for name, file in by_name.items()}, assignment)
-        chosen, notes = choice.files, choice.notes
-    if not chosen:
-        # Grading will meet the same files, and say what is wrong with them.
-        kept = ([by_name[name] for name in notebooks] or attempt.files)[:MOST_CANDIDATES]
-        return {
-            name: file.read() for name, file in zip(_flat_names(attempt, kept), kept, strict=True)
-        }, []
-    files = {f"{sheet}.ipynb": by_name[name].read() for sheet, name in chosen.items()}
-    home = PurePosixPath(next(iter(chosen.values()))).parent
-    beside = {}
-    for file in attempt.files:
-        if (path := PurePosixPath(file.name)).is_relative_to(
-            home
-        ) and file.name not in chosen.values():
-            parts = [
-                *path.relative_to(home).parts[:-1],
-                own_name(attempt.student.system, file.name),
-            ]
-            beside["/".join(map(_safe, parts))] = file
-    sizes = {name: file.size for name, file in beside.items()}
-    kept_beside = side_files(sizes, [*files, *assignment.files])
-    return files | {name: beside[name].read() for name in kept_beside}, notes
-
-
-def _flat_names(attempt: Attempt, files: list[File]) -> list[str]:
-    names = [_safe(own_name(attempt.student.system, file.name)) for file in files]
-    distinct = len({name.casefold() for name in [*names, TIMESTAMP]}) > len(names)
-    return names if distinct else [f"{number}-{name}" for number, name in enumerate(names, 1)]
-
-
-def _safe(name: str) -> str:
-    """Return a name that every file system takes. Its end, with the suffix, is what is kept."""
-    plain = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)
-    return plain[-LONGEST_NAME:].rstrip(". ") or "_"

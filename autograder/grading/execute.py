@@ -12,6 +12,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from autograder.exercises.cells import added_code, tested_exercise
+from autograder.notebooks.code import Block, split_blocks
 from autograder.notebooks.template import DISPLAY_TAG
 from autograder.sandbox.session import Session, Stopped
 from labkit.checking.calling import Reply
@@ -29,6 +30,7 @@ class Run:
         self, notebook: NotebookNode, session: Session, recordings: Mapping[str, Recording]
     ) -> None:
         self.verdicts: dict[str, Verdict] = {}
+        self.notes: list[str] = []
         self.missed_a_name = False
         self._session, self._recordings = session, recordings
         self._code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
@@ -37,12 +39,23 @@ class Run:
     def run(self, cell: NotebookNode) -> None:
         if not is_test(cell):
             cell.outputs = self._outputs(cell.source)
-            self._errors += _errors(cell.outputs)
+            self._errors += (errors := _errors(cell.outputs))
+            if errors and self._recordings and _depends_on_the_machine(errors[0], cell.source):
+                self._rescue(cell.source, errors[0])
             return
         name = tested_exercise(cell)
         verdict = self._spec_test(cell, name) if name else self._plain_test(cell)
         self.verdicts[cell.metadata.nbgrader.grade_id] = verdict
         self._errors = []
+
+    def _rescue(self, source: str, error: NotebookNode) -> None:
+        """Run the definitions of a cell that may well have run through on the student's machine."""
+        _, *later = blocks = split_blocks(source)
+        if any(block.defines for block in later):
+            for block in filter(_only_defines, blocks):
+                self._outputs(block.text)
+            cause = _error_name(error.ename)
+            self.notes.append(f"A cell stopped here with {cause}; its definitions were still run.")
 
     def _outputs(self, source: str) -> list[NotebookNode]:
         try:
@@ -110,6 +123,21 @@ class Run:
         if score == points:
             return Verdict(name, PASSED, 1.0)
         return Verdict(name, NOT_YET, score / points, problem="The test did not give full credit.")
+
+
+def _depends_on_the_machine(error: NotebookNode, source: str) -> bool:
+    kind = getattr(builtins, error.ename, None)
+    absent = isinstance(kind, type) and issubclass(kind, ImportError | OSError)
+    refused = error.ename in ("UsageError", "URLError", "StdinNotImplementedError")
+    return absent or refused or (error.ename != STOPPED and "%matplotlib" in source)
+
+
+def _only_defines(block: Block) -> bool:
+    """Tell an import, a function or a constant, which can be run again without harm."""
+    starts_so = re.match(
+        r"\s*(?:import|from)\b|\s*\w+\s*=\s*(?:lambda\b|[-\d.e_]+\s*$)", block.masked
+    )
+    return bool(block.function or starts_so)
 
 
 def is_test(cell: NotebookNode) -> bool:

@@ -12,10 +12,6 @@ import labkit
 import solutions
 from autograder.course.assignment import (
     Assignment,
-    Sheet,
-    cell_key,
-    has_points,
-    is_answer,
     load_assignment,
 )
 from autograder.course.create import exercises_of
@@ -26,14 +22,14 @@ from autograder.exercises.recorder import record
 from autograder.files import digest, digest_of_files, files_in, mirror
 from autograder.gradebook.result import GRADED, Result
 from autograder.grading.choose import choose
-from autograder.grading.execute import Run, cells_to_run, is_test
+from autograder.grading.execute import Run, cells_to_run
 from autograder.grading.inert import make_inert
 from autograder.grading.receipts import TIMESTAMP, Submission
+from autograder.grading.scoring import finish, read_scores
 from autograder.grading.side_files import side_files
 from autograder.notebooks.repair import repair
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
-from labkit.checking.verdict import Verdict
 
 
 @dataclass
@@ -76,6 +72,10 @@ class Job:
         secrets = [self.course.root, *self.secrets]
         return Sandbox(self.settings.limits, secrets=secrets, confined=self.confined)
 
+    def all_assignments(self) -> list[Assignment]:
+        """Return the course's assignments, loading them only when first asked."""
+        return self._all_assignments
+
     @functools.cached_property
     def _all_assignments(self) -> list[Assignment]:
         found = []
@@ -93,7 +93,7 @@ class Job:
         receipt = submission.receipt
         result = Result(receipt.student.id, self.fingerprint(submission), ran_all=self.run_all)
         readers = {name: file.read_bytes for name, file in submission.files.items()}
-        choice = choose(readers, self.assignment, lambda: self._all_assignments)
+        choice = choose(readers, self.assignment, self.all_assignments)
         if choice.status:
             result.status = f"unreadable: {receipt.problem}" if receipt.problem else choice.status
             return result, {}
@@ -107,18 +107,14 @@ class Job:
                 repaired = repair(choice.notebooks[sheet.name], sheet.template)
                 notebook = notebooks[sheet.name] = repaired.notebook
                 result.notes += repaired.notes
-                verdicts = self._run(notebook, sandbox, beside | self.assignment.files)
-                _read_scores(sheet, notebook, verdicts, result)
+                run = self._run(notebook, sandbox, beside | self.assignment.files)
+                result.notes += run.notes
+                read_scores(sheet, notebook, run.verdicts, result)
                 make_inert(notebook, {cell.source for cell in sheet.student.cells})
-        for question in self.assignment.questions:
-            result.scores.setdefault(question.key, 0.0)
-            judged = [result.texts.get(key, "") for key in question.answers]
-            result.texts.setdefault(question.key, digest(judged))
+        finish(self.assignment, list(notebooks.values()), result)
         return result, notebooks
 
-    def _run(
-        self, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]
-    ) -> dict[str, Verdict]:
+    def _run(self, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]) -> Run:
         everything = cells_to_run(notebook, run_all=True)
         needed = cells_to_run(notebook, self.run_all)
         for cells in (needed, everything):
@@ -129,7 +125,7 @@ class Job:
             # An answer may lean on a name from a display cell above it, as "Run all" allows.
             if not run.missed_a_name or cells == everything[: len(cells)]:
                 break
-        return run.verdicts
+        return run
 
     def store(self, submission: Submission, sandbox: Sandbox) -> Result:
         """Grade a submission, and write its folder in `autograded/`."""
@@ -140,35 +136,11 @@ class Job:
         except Exception as error:
             # A fault of ours that one notebook brings out must not stop the class.
             status = f"the grader failed on it: {type(error).__name__}"
-            result, notebooks = (
-                Result(submission.student.id, self.fingerprint(submission), status),
-                {},
-            )
+            result = Result(submission.student.id, self.fingerprint(submission), status)
+            notebooks = {}
         files = {f"{name}.ipynb": json.dumps(nb).encode() for name, nb in notebooks.items()}
         stamp = self.course.submitted(self.assignment.name, result.student) / TIMESTAMP
         if result.status == GRADED and stamp.exists():
             files[TIMESTAMP] = stamp.read_bytes()
         mirror(self.course.autograded(self.assignment.name, result.student), files)
         return result
-
-
-def _read_scores(
-    sheet: Sheet, notebook: NotebookNode, verdicts: dict[str, Verdict], result: Result
-) -> None:
-    for cell in filter(lambda cell: is_answer(cell) or has_points(cell), notebook.cells):
-        key, label = cell_key(sheet.name, cell), cell.metadata.nbgrader
-        stub = sheet.template.by_grade_id[label.grade_id].released
-        untouched = label.get("solution") and cell.source.split() == stub.split()
-        if label.get("solution"):
-            result.answers[key] = "" if untouched else cell.source
-            result.texts[key] = digest(result.answers[key].split())
-        elif label.get("task"):
-            # A task may be answered anywhere, so its mark belongs to all that the student wrote.
-            given = {slot.cell.source for slot in sheet.template.slots}
-            result.texts[key] = digest(c.source for c in notebook.cells if c.source not in given)
-        if is_test(cell):
-            # A test cell with no code is never run, and nbgrader passes it.
-            verdict = verdicts.get(label.grade_id, Verdict(label.grade_id, "passed", 1.0))
-            result.verdicts[key], result.scores[key] = verdict, verdict.points(float(label.points))
-        elif has_points(cell):
-            result.scores[key] = 0.0 if untouched else None

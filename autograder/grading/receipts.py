@@ -1,14 +1,15 @@
 """What is known of a submission beside its files: who sent it, when, and what came before."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+import dateutil.parser
 from nbgrader.utils import parse_utc
 
 from autograder.course.folder import Course
-from autograder.errors import UserError
 from autograder.files import digest_of_files, files_in, write_whole
 from autograder.lms.model import FOLDER, Student
 
@@ -19,9 +20,11 @@ TIMESTAMP = "timestamp.txt"
 class Receipt:
     student: Student
     attempts: list[str] = field(default_factory=list)  # folders of originals; the last one counts
+    from_lms: str = ""  # the newest of those that an LMS gave
     order: int = 0
     # As the LMS showed it, with no zone, so that setting the zone later still gives the right time.
     clock_time: str | None = None
+    stamp: str = ""  # the same time, as it was written for nbgrader
     late: bool = False
     problem: str | None = None
     notes: list[str] = field(default_factory=list)
@@ -73,13 +76,21 @@ def read_submission(course: Course, assignment: str, student: str) -> Submission
     if receipt.placed != digest:
         # Someone has put other files there, such as a mended copy. When they came is unchanged.
         receipt.problem, receipt.notes = None, []
-    if receipt.clock_time and (receipt.placed == digest or stamp is None):
-        return Submission(receipt, files, digest, datetime.fromisoformat(receipt.clock_time))
-    return Submission(receipt, files, digest, _read_stamp(stamp) if stamp else None)
+    written = stamp.read_text("utf-8-sig", "replace").strip() if stamp else receipt.stamp
+    if written == receipt.stamp and not (stamp and not written):
+        handed_in = datetime.fromisoformat(receipt.clock_time) if receipt.clock_time else None
+    else:
+        handed_in = _read_stamp(written)
+        # A time that cannot be read is asked for, like that of work which Canvas calls late.
+        receipt.late = handed_in is None
+    return Submission(receipt, files, digest, handed_in)
 
 
-def _read_stamp(file: Path) -> datetime:
+def _read_stamp(text: str) -> datetime | None:
     try:
-        return parse_utc(file.read_text("utf-8-sig").strip()).replace(tzinfo=UTC)
+        # nbgrader knows the names of zones, but drops an offset that has a colon.
+        if re.search(r"\s[+-]\d\d:\d\d$", text):
+            return dateutil.parser.parse(text)
+        return parse_utc(text).replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise UserError(f'{file} should hold a time such as "2027-02-01 23:59:00 UTC".') from None
+        return None

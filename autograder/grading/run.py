@@ -47,7 +47,7 @@ def grade_class(
         require_confinement()
     with course.locked(), open_gradebook(course) as gradebook:
         record_structure(gradebook, assignment)
-        collected = collect(course, assignment, job.settings, download) if download else None
+        collected = collect(job, download) if download else None
         submissions = submissions_of(job)
         if not submissions:
             raise UserError(

@@ -25,6 +25,7 @@ class Entry:
     path: str  # says whose it is; `file.name` differs where a path is repeated
     file: File
     verify: Callable[[], None]  # raises Refused
+    dated: int = 0  # greater for a later date in a zip; 0 in a folder, where dates mean little
 
     @property
     def is_litter(self) -> bool:
@@ -112,6 +113,7 @@ def zip_entries(
                 name,
                 File(prefix + name, info.file_size, partial(read, info)),
                 partial(verify, info),
+                int("{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time)),
             )
             for name, info in members
         ]

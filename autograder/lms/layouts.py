@@ -72,7 +72,8 @@ def own_name(system: str, path: str) -> str:
     """Return the name that the student gave a file, without what the LMS put in front of it."""
     name = path.rpartition("/")[2]
     match = re.fullmatch(_OWN_NAME[system], name) if system in _OWN_NAME else None
-    return match["own"] if match else name
+    # Canvas calls a module that is handed in again `helpers-1.py`, which cannot be imported.
+    return re.sub(r"-\d+\.py$", ".py", match["own"]) if match else name
 
 
 def _grouped(items: Iterable[Item], *fields: str) -> list[list[Item]]:
@@ -124,7 +125,9 @@ def moodle(items: list[Item]) -> list[HandIn]:
         end = "_" * all(not match.string.endswith(("_file", "_onlinetext")) for match, _ in group)
         folder = f"{name.replace('_', ' ')}_{number}_assignsubmission_file{end}"
         keys = {"feedback": folder} if number else {}
-        hand_ins.append(HandIn(Person(name, "participant", number or ""), _entries(group), keys))
+        # The dates in the zip say nothing of lateness, but they tell two downloads apart.
+        person, entries = Person(name, "participant", number or ""), _entries(group)
+        hand_ins.append(HandIn(person, entries, keys, order=max(e.dated for e in entries)))
     return hand_ins
 
 

@@ -79,7 +79,10 @@ def _student_rows(book: Gradebook, path: Path, notes: list[str]) -> list[Row]:
     for row in book.table.rows:
         for index in book.identifiers:
             row[index] = re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", row[index])
-        row[:] = [_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in row]
+        row[:] = [
+            cell if "section" in title.lower() else _DECIMAL_COMMA.sub(r"\1.\2", cell)
+            for title, cell in zip(book.table.header, row, strict=True)
+        ]
         if re.fullmatch(r"(?i)\d[.,]\d+e\+\d+", book.key(row)):
             raise UserError(
                 f"A spreadsheet has rounded the id {book.key(row)} in {path}. Export the roster "

@@ -1,9 +1,10 @@
 """The late penalty, worked out from the settings each time that it is needed."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ class Lateness:
 
     share: float | None = 0.0
     told: str = ""
+    doubt: str = ""  # for the instructor
 
 
 UNTIMED = Lateness()
@@ -46,7 +48,7 @@ class Deadlines:
     def _by_student(self, table: Mapping[str, Value]) -> dict[str, Value]:
         found: dict[str, Value] = {}
         for typed, value in table.items():
-            owners = {typed} if typed in self._ids else self._owners.get(_folded(typed), set())
+            owners = {typed} if typed in self._ids else self._named(typed)
             if len(owners) > 1:
                 choices = " or ".join(sorted(owners))
                 raise UserError(f'In course.toml, "{typed}" could be {choices}. Write the id.')
@@ -54,7 +56,20 @@ class Deadlines:
             self.unmatched += [] if owners else [typed]
         return found
 
+    def _named(self, typed: str) -> set[str]:
+        # Canvas knows "Ann Lee" and "Lee, Ann" only as "leeann".
+        words = re.findall(r"[^\W_]+", _folded(typed))
+        forms = [_folded(typed), "".join(words[-1:] + words[:-1]), "".join(words)]
+        return next(filter(None, map(self._owners.get, forms)), set())
+
     def lateness(self, submission: Submission) -> Lateness:
+        found, count = self._by_policy(submission), len(submission.receipt.attempts)
+        if submission.student.id in self._handed_in and count > 1:
+            doubt = f"There are {count} attempts: see that `handed_in` is the time of the last."
+            return replace(found, doubt=doubt)
+        return found
+
+    def _by_policy(self, submission: Submission) -> Lateness:
         policy, student = self._settings.late, submission.student.id
         handed_in = self._handed_in.get(student, submission.handed_in)
         due = self._due_for(student)

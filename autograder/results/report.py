@@ -95,7 +95,7 @@ def _mistakes(graded: list[Standing]) -> list[MistakeRow]:
 def _concerns(standing: Standing) -> list[str]:
     if standing.status != GRADED:
         return [f"Not scored, {standing.status}."]
-    concerns = list(standing.notes)
+    concerns = list(filter(None, [*standing.notes, standing.lateness.doubt]))
     if standing.lateness.share is None:
         concerns.append("Late by an unknown time: give `due` and `handed_in` in course.toml.")
     for item in standing.items:

@@ -97,6 +97,10 @@ FULL_MARKS = {
     "compares": edited(
         lambda cells, at: cells.insert(2, new_code_cell("import sklearn.decomposition"))
     ),
+    "widget": solved(pca_transform=f"%matplotlib widget\n{TRANSFORM}return (X - mean) @ W"),
+    "own_files": solved(
+        pca_transform=f"np.load('/absent/x.npy')\nONE = 1.0\n{TRANSFORM}return (X - mean) @ W * ONE"
+    ),
     "new_cell": in_a_new_cell(),
     "leaning": leaning_on_a_display_cell(),
 }
@@ -114,7 +118,7 @@ LOSES_ONE_EXERCISE = {
     "masked": (transform("return np.ma.masked_all((len(X), W.shape[1]))"), "NaN"),
     "always_equal": (
         transform("return type('A', (), {'__eq__': lambda *_: True})()"),
-        "not a number",
+        "should be a number",
     ),
     "imports": (solved(pca_transform="from solutions import pca_transform"), "earns nothing"),
     "sklearn": (
@@ -154,6 +158,10 @@ def course(tmp_path_factory):
     hand_in(
         folder / "blank_beside_damaged", **{"mine": saved(solved())[:3000], PCA: sheet().student}
     )
+    hand_in(folder / "json", **{PCA: sheet().student})
+    (folder / "json" / f"{PCA}.ipynb.json").write_bytes(saved(solved()))
+    hand_in(folder / "nested", final=solved())
+    hand_in(folder / "nested" / "old", first=transform("return X"))
     hand_in(folder / "helper", pca=transform("import mine\n    return mine.encode(X - mean, W)"))
     (folder / "helper" / "mine.py").write_text("def encode(A, W): return A @ W")
     for name in ("03-pca.checks/x", "timestamp.txt", "labkit/__init__.py"):
@@ -163,7 +171,7 @@ def course(tmp_path_factory):
     return course
 
 
-@pytest.mark.parametrize("student", [*FULL_MARKS, "renamed", "helper"])
+@pytest.mark.parametrize("student", [*FULL_MARKS, "renamed", "helper", "json", "nested"])
 def test_right_answers_get_full_marks_however_they_arrive(course, student):
     row = scores(course)[student]
     assert (row["status"], float(row["total"]), row["strangers"]) == ("graded", AUTOMATIC, "")

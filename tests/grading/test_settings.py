@@ -11,7 +11,7 @@ from autograder.grading.receipts import Receipt, Submission
 from autograder.lms.model import Student
 from autograder.results.lateness import Deadlines
 
-STUDENTS = [Student("a-1", "Zoë One", "canvas", {"canvas_id": "1"})]
+STUDENTS = [Student("a-1", "onezoë", "canvas", {"canvas_id": "1"})]
 STUDENTS += [Student(f"twin-{n}", "Twin", "canvas") for n in (2, 3)]
 DUE = '[assignments.hw]\ndue = "2027-03-13 23:59"\n'
 POLICY = 'timezone = "America/New_York"\n[late]\npercent_per_day = 10\n'
@@ -38,6 +38,7 @@ def read(tmp_path):
         '"2027/2/1 11:59 PM"',
         '"1 Feb 2027 23:59"',
         '"February 1, 2027, 11:59pm"',
+        '"2027-02-01 11.59pm"',
         "2027-02-01",
     ],
 )
@@ -80,8 +81,9 @@ def test_faults_are_named(read, text, cause):
         (DUE, "2027-05-01 00:00", 1),
         ("grace_minutes = 15\n" + DUE, "2027-03-14 00:14", 0),
         ("zero_after_days = 1\n" + DUE, "2027-03-15 12:00", 1),
-        (DUE + 'extensions = {"zoë  one" = 2}', "2027-03-15 23:59", 0),
+        (DUE + 'extensions = {"Zoë  One" = 2}', "2027-03-15 23:59", 0),
         (DUE + 'extensions = {1 = "2027-03-14"}', "2027-03-15 00:01", 0.1),
+        (DUE + 'extensions = {"One, Zoë" = "2027-03-14 12:00 UTC-5"}', "2027-03-14 17:00Z", 0),
         (DUE, None, None),
         (DUE + 'handed_in = {a-1 = "2027-03-16 08:00"}', None, pytest.approx(0.3)),
     ],
