@@ -79,14 +79,23 @@ def update_w_first(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return solutions.nmf_update(X.T, W, Z)[::-1]
 
 
-@NMF_UPDATE.mistake(
+no_guard = NMF_UPDATE.mistake(
     "no guard in a denominator",
     "An all-zero row of X makes that row of Z zero, and the next step computes 0 / 0. "
     "An all-zero column does the same to W. Both divisions need a guard.",
     likeness=lambda _, Z, W: [Close("W", W)],
 )
+
+
+@no_guard
 def update_unguarded(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return guarded(X, Z, W, 0)
+
+
+@no_guard
+def update_guards_z_alone(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
+    Z = step(X, Z, W)
+    return Z, step(X.T, W, Z, guard=0)
 
 
 large_guard = NMF_UPDATE.mistake(
@@ -146,7 +155,7 @@ def sweep(X: Matrix, Z: Matrix, W: Matrix, floor: float = 0, divide: bool = True
 
 @HALS_UPDATE.mistake(
     "stale columns",
-    "Every column is computed from the old Z. Column j must see the new columns before it.",
+    "Every column is computed from the old Z. Each must see the new columns before it.",
 )
 def hals_simultaneous(X: Matrix, Z: Matrix, W: Matrix) -> Matrix:
     return np.maximum(Z + (X - Z @ W.T) @ W / np.sum(W**2, axis=0), 0)
@@ -176,7 +185,7 @@ def hals_undivided(X: Matrix, Z: Matrix, W: Matrix) -> Matrix:
 
 @HALS_UPDATE.mistake(
     "its own part left in the residual",
-    "You fit column j to what all k parts leave over. Part j itself should not be taken away.",
+    "You fit a column to what all k parts leave over. Its own part should not be taken away.",
 )
 def hals_full_residual(X: Matrix, Z: Matrix, W: Matrix) -> Matrix:
     Z = Z.copy()

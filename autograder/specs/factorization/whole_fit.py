@@ -23,6 +23,7 @@ from labkit.checking.rules.random_starts import (
     Breaks,
     DiffersBetweenCalls,
     FitsData,
+    OnePart,
     StaysPositive,
     UpdatedLast,
     WeakRowsFade,
@@ -65,11 +66,11 @@ def nmf_inputs(rng: Generator) -> Iterator[Input]:
     yield case("wide data, 3 steps", positive(size(rng, 5, 7), size(rng, 10, 13)), 4, 3, repeat=2)
     yield case("square integer data, 2 steps", 1 + word_counts(rng, 6, 6), 2, 2, repeat=3)
     yield case(PLANTED, planted(rng), 2, size(rng, 40, 50), repeat=2)
-    many = size(rng, 120, 140)
+    many = size(rng, 160, 170)
     for label, n_iter, weakness, repeat in [
         ("1 step", 1, 1e-4, 3),
         ("2 steps", 2, 1e-2, 3),
-        ("many steps", many, 1e-6 ** (1 / (2 * many - 1)), 1),
+        ("many steps", many, 1e-9 ** (1 / (2 * many - 1)), 1),
     ]:
         label = f"a strong block and a weaker one, k = 1, {label}"
         yield case(label, two_blocks(rng, weakness), 1, n_iter, COUNT, repeat)
@@ -146,7 +147,8 @@ def nmf_normal_start(
 
 @NMF.mistake(
     "the same start each time",
-    "Your start does not come from the `rng` that you are given. Do not make or seed your own.",
+    "Every call gives the same factors, so your start is not random. Is it a constant, or from a "
+    "generator that you seed yourself? Draw it from `rng`.",
     likeness=lambda given, Z, W: [breaks(DiffersBetweenCalls("Z"))],
 )
 def nmf_own_seed(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
@@ -155,20 +157,37 @@ def nmf_own_seed(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tu
 
 @NMF.mistake(
     "W first",
-    "Your last update was to Z. Each step should update Z first and W last.",
+    "The last factor that you updated is Z. Either W comes first in your step, or its new value is "
+    "never kept. Each step should update Z, and then W.",
     likeness=lambda given, Z, W: [UpdatedLast("Z", "W", given.arguments[0].T)],
 )
 def nmf_w_first(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     return iterate(X, k, n_iter, rng.uniform, update_w_first)
 
 
-@NMF.mistake(
+def fades_too_little(given: Input, Z: Matrix, W: Matrix) -> list[Rule]:
+    if given.criterion != COUNT:
+        # Only the blocks count steps. No answer that fails another input keeps that input's rules.
+        return nmf_rules(given, Z, W)
+    return [breaks(replace(fading(given), least=0))]
+
+
+too_few = NMF.mistake(
     "too few steps",
-    "Count the passes of your loop. Each should go on from the last, and none may be skipped.",
-    likeness=lambda given, Z, W: [breaks(replace(fading(given), least=0))],
+    "Your factors have come less far than n_iter steps take them. Count the passes of your loop, "
+    "look for a `return` or `break` inside it, and see that each goes on from the last Z and W.",
+    likeness=fades_too_little,
 )
+
+
+@too_few
 def nmf_short(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
     return solutions.nmf(X, k, n_iter - 1, rng)
+
+
+@too_few
+def nmf_once(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    return solutions.nmf(X, k, 1, rng)
 
 
 @NMF.mistake(
@@ -188,3 +207,30 @@ def nmf_unguarded(
     X: Matrix, k: int, n_iter: int, rng: np.random.Generator
 ) -> tuple[Matrix, Matrix]:
     return iterate(X, k, n_iter, rng.uniform, update_unguarded)
+
+
+@NMF.mistake(
+    "equal columns",
+    "Your k parts are all the same, up to scale. Columns that start alike stay alike, so draw "
+    "every entry of the start separately.",
+    likeness=lambda _, Z, W: [OnePart("Z"), OnePart("W")],
+)
+def nmf_equal_columns(
+    X: Matrix, k: int, n_iter: int, rng: np.random.Generator
+) -> tuple[Matrix, Matrix]:
+    return iterate(
+        X, k, n_iter, lambda size: np.full(size, rng.uniform(1, 2)), solutions.nmf_update
+    )
+
+
+@NMF.mistake(
+    "the steps have no effect",
+    "Your factors explain almost none of the data. `nmf_update` returns new factors: do you keep "
+    "them? If you do, check the step itself, as in exercise 1.",
+    likeness=lambda given, Z, W: [
+        NonNegative("Z"),
+        breaks(FitsData("Z", "W", given.arguments[0], 0.8)),
+    ],
+)
+def nmf_discards(X: Matrix, k: int, n_iter: int, rng: np.random.Generator) -> tuple[Matrix, Matrix]:
+    return solutions.nmf(X, k, 0, rng)

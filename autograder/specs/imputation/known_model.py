@@ -145,8 +145,8 @@ def rows_gaps_as_zeros(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
 
 in_a_row, in_every_row = mistake_of_both(
     "Wᵀ for least squares",
-    "You took z from inner products with the columns of W, which treats each gap as if it sat at "
-    "the mean. Without the missing rows, those columns are no longer orthonormal.",
+    "Your z fits the row as if each gap held the mean. That happens if you multiply by Wᵀ, or fill "
+    "the gaps before you solve. A gap should give no equation, so its row of W has to go.",
 )
 
 
@@ -206,6 +206,39 @@ def rows_overwrites(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return np.array([overwrites(x, mean, W) for x in X])
 
 
+in_a_row, in_every_row = mistake_of_both(
+    "a known 0 taken for a gap",
+    "You treat a known 0 as missing. Only NaN marks a gap, and a 0 is a value like any other.",
+)
+
+
+@in_a_row
+def zero_is_missing(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return solutions.impute_row(np.where(x == 0, np.nan, x), mean, W)
+
+
+@in_every_row
+def rows_zero_is_missing(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    return solutions.impute(np.where(X == 0, np.nan, X), mean, W)
+
+
+gaps_left = IMPUTE_ROW.mistake(
+    "gaps left as NaN",
+    "The gaps come back as NaN. `==` and `!=` cannot find them, and one NaN in a fit spoils all "
+    "of z. Every gap needs a value, even when nothing is known.",
+)
+
+
+@gaps_left
+def finds_no_gaps(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return np.where(x != np.nan, x, mean)
+
+
+@gaps_left
+def fits_the_gaps(x: Vector, mean: Vector, W: Matrix) -> Vector:
+    return mean + W @ np.linalg.pinv(W) @ (x - mean)
+
+
 @IMPUTE_ROW.mistake(
     "a singular system",
     "The normal equations have many solutions when the known entries do not pin z down. "
@@ -227,6 +260,10 @@ def first_pattern(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return np.where(known, X, guess)
 
 
-@IMPUTE.mistake("the mean alone", "Every gap got the mean. The known entries of its row say more.")
+@IMPUTE.mistake(
+    "the mean alone",
+    "Your gaps come out at the mean, as if nothing in their rows were known. Fit each row to its "
+    "own known entries, and not just to the columns that are known in every row.",
+)
 def mean_alone(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return fill_from(X, mean)

@@ -10,6 +10,7 @@ from autograder.exercises.draws import offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
 from autograder.specs.imputation.known_model import FILLED, KEPT, fill_from, filling_rules
 from labkit.checking.recording import Criterion
+from labkit.checking.rules.values import Close
 from solutions.arrays import Mask, Matrix, Vector
 
 MANY_ROUNDS = "many rounds"
@@ -32,9 +33,11 @@ def iterative_inputs(rng: Generator) -> Iterator[Input]:
         ("tall data, 6 rounds", size(rng, 14, 20), size(rng, 6, 8), 3, 6),
     ]:
         yield Input(label, incomplete(rng, n, d, k), k, n_iter)
-    # In small units every change looks negligible, which trips a rule for stopping early.
-    X = incomplete(rng, size(rng, 18, 22), 9, 2) / 2000
-    yield Input("small numbers, many rounds", X, 2, size(rng, 31, 35), criterion=MANY_ROUNDS)
+    # The changes soon look negligible, both in themselves and beside the entries, which trips a
+    # rule for stopping early. The later ones still add up to far more than the tolerance.
+    X = 0.005 + incomplete(rng, size(rng, 18, 22), 9, 2) / 100_000
+    label = "small numbers that differ little, many rounds"
+    yield Input(label, X, 2, size(rng, 31, 35), criterion=MANY_ROUNDS)
 
 
 IMPUTE_ITERATIVE = Exercise(
@@ -120,6 +123,58 @@ def iterative_short(X: Matrix, k: int, n_iter: int) -> Matrix:
 @IMPUTE_ITERATIVE.mistake("one round too many", "You fit and overwrite once more than n_iter.")
 def iterative_long(X: Matrix, k: int, n_iter: int) -> Matrix:
     return solutions.impute_iterative(X, k, n_iter + 1)
+
+
+@IMPUTE_ITERATIVE.mistake(
+    "the gaps never change",
+    "Your gaps keep the column means. Once filled, the matrix holds no NaN: do you still know "
+    "where the gaps were? If so, see that you reconstruct from the top k components alone.",
+)
+def iterative_mask_lost(X: Matrix, k: int, n_iter: int) -> Matrix:
+    return fill_from(X, column_means(X))
+
+
+@IMPUTE_ITERATIVE.mistake(
+    "mean not added back", "Your gaps get the centred reconstruction. Add the mean back to it."
+)
+def iterative_without_mean(X: Matrix, k: int, n_iter: int) -> Matrix:
+    return rounds(X, column_means(X), n_iter, lambda A: rebuilt(A, k) - A.mean(axis=0))
+
+
+@IMPUTE_ITERATIVE.mistake(
+    "the weakest components",
+    "You reconstruct from the k directions of least variance. `eigh` lists those first.",
+)
+def iterative_weakest(X: Matrix, k: int, n_iter: int) -> Matrix:
+    def rebuild(A: Matrix) -> Matrix:
+        mean, W = A.mean(axis=0), np.linalg.eigh(np.cov(A.T)).eigenvectors[:, :k]
+        return mean + (A - mean) @ W @ W.T
+
+    return rounds(X, column_means(X), n_iter, rebuild)
+
+
+@IMPUTE_ITERATIVE.mistake(
+    "the fit of exercise 1",
+    "You fit each row to its known entries alone, as in exercise 1. Here a round reconstructs the "
+    "whole filled row, with its present guesses.",
+)
+def iterative_least_squares(X: Matrix, k: int, n_iter: int) -> Matrix:
+    def rebuild(A: Matrix) -> Matrix:
+        mean, W = solutions.pca_fit(A, k)
+        inverses = np.linalg.pinv(~np.isnan(X)[:, :, None] * W)
+        return mean + np.einsum("ilj,ij->il", inverses, A - mean) @ W.T
+
+    return rounds(X, column_means(X), n_iter, rebuild)
+
+
+@IMPUTE_ITERATIVE.mistake(
+    "stopping early",
+    "After many rounds your result is near the right one, but not on it. Do you stop once the "
+    "changes are small? Small changes add up, so make all n_iter rounds.",
+    likeness=lambda _, result: [Close("result", result, tolerance=1e-2)],
+)
+def iterative_stops_early(X: Matrix, k: int, n_iter: int) -> Matrix:
+    return solutions.impute_iterative(X, k, min(n_iter, 6))
 
 
 def rmse_inputs(rng: Generator) -> Iterator[Input]:

@@ -113,7 +113,8 @@ def count_long_words(documents: list[str]) -> tuple[Matrix, list[str]]:
 
 wide_alphabet = COUNT_MATRIX.mistake(
     "too many characters count as letters",
-    r"Only a to z make words. `\w` and `isalpha` let other characters in.",
+    "Some of your words hold a character other than a to z. Say which characters to keep, and keep "
+    r"just those 26: `\w`, `isalpha`, `A-z` and any list of marks to remove all let others in.",
 )
 
 
@@ -125,6 +126,38 @@ def count_word_characters(documents: list[str]) -> tuple[Matrix, list[str]]:
 @wide_alphabet
 def count_any_letters(documents: list[str]) -> tuple[Matrix, list[str]]:
     return tabulate([re.findall(r"[^\W\d_]+", text.lower()) for text in documents])
+
+
+@wide_alphabet
+def count_with_apostrophes(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[a-z']+", text.lower()) for text in documents])
+
+
+@wide_alphabet
+def count_with_hyphens(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[a-z-]+", text.lower()) for text in documents])
+
+
+@wide_alphabet
+def count_with_underscores(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[A-z]+", text.lower()) for text in documents])
+
+
+empty_word = COUNT_MATRIX.mistake(
+    "an empty word",
+    "You count the empty string as a word. A pattern with `*` matches it, and `re.split` leaves it "
+    "at the ends of a text. A word has at least one letter.",
+)
+
+
+@empty_word
+def count_empty_matches(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.findall("[a-z]*", text.lower()) for text in documents])
+
+
+@empty_word
+def count_empty_pieces(documents: list[str]) -> tuple[Matrix, list[str]]:
+    return tabulate([re.split("[^a-z]+", text.lower()) for text in documents])
 
 
 @COUNT_MATRIX.mistake(

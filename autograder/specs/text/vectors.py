@@ -10,12 +10,13 @@ from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import word_counts
 from autograder.exercises.spec import Exercise, Input, section
 from labkit.checking.recording import Criterion
-from labkit.checking.rules.base import Rule
+from labkit.checking.rules.base import TOLERANCE, Rule
 from labkit.checking.rules.values import CloseUpToSigns
 from solutions.arrays import Matrix, Vector
 
 WEIGHTS, EMPTY, UNUSED = "weights", "an empty document", "an unused word"
 COORDINATES, CONSTANT = "coordinates", "constant columns"
+FAINT = "columns that vary only a little, as real weights do"
 
 
 def corpus(rng: Generator, n: int, d: int) -> Matrix:
@@ -118,6 +119,22 @@ def tfidf_unguarded(counts: Matrix) -> Matrix:
     return counts / counts.sum(axis=1, keepdims=True) * np.log(len(counts) / holders(counts))
 
 
+@TFIDF.mistake(
+    "empty documents left out of n", "Your n leaves out the empty documents. They count too."
+)
+def tfidf_without_empty(counts: Matrix) -> Matrix:
+    return frequencies(counts) * np.log(counts.any(axis=1).sum() / np.maximum(holders(counts), 1))
+
+
+@TFIDF.mistake(
+    "whole numbers",
+    "On integer counts your weights lose their fractions. An array made by `zeros_like` or `copy` "
+    "keeps the integer type of the counts.",
+)
+def tfidf_truncated(counts: Matrix) -> Matrix:
+    return solutions.tfidf(counts).astype(counts.dtype)
+
+
 def weights(rng: Generator, n: int, d: int, k: int) -> Matrix:
     """Return columns of unlike spreads whose top k directions, once standardised, stand apart."""
     while True:
@@ -126,6 +143,14 @@ def weights(rng: Generator, n: int, d: int, k: int) -> Matrix:
         if np.all(s[1 : k + 1] < 0.88 * s[:k]) and s[k - 1] > 0.1 * s[0]:
             X = X * rng.permutation(np.geomspace(0.3, 4, d))
             return X - X.min(axis=0)
+
+
+def faint_weights(rng: Generator, n: int, d: int) -> Matrix:
+    """Return columns that rise and fall together. All but one have a variance just under 1e-8."""
+    common = solutions.standardize(rng.normal(size=(n, 1)))
+    X = solutions.standardize(common + rng.uniform(-0.4, 0.4, (n, d)))
+    X *= rng.permutation([0.02, *[9e-5] * (d - 1)])
+    return X - X.min(axis=0)
 
 
 def lsi_inputs(rng: Generator) -> Iterator[Input]:
@@ -139,10 +164,12 @@ def lsi_inputs(rng: Generator) -> Iterator[Input]:
     T = weights(rng, size(rng, 6, 7), size(rng, 8, 10), 2)
     T = np.insert(T, rng.choice(8, 2, replace=False), [0, 0.5], axis=1)
     yield Input("a column of zeros, and another constant one", T, 2, criterion=CONSTANT)
+    yield Input(FAINT, faint_weights(rng, size(rng, 6, 7), size(rng, 9, 11)), 1, criterion=CONSTANT)
 
 
-def any_signs(_: Input, Z: Matrix) -> list[Rule]:
-    return [CloseUpToSigns("Z", Z)]
+def any_signs(given: Input, Z: Matrix) -> list[Rule]:
+    # A guard of 1e-9 on a faint column's variance shrinks it by 6%. Losing them all costs over 60%.
+    return [CloseUpToSigns("Z", Z, tolerance=0.15 if given.label == FAINT else TOLERANCE)]
 
 
 LSI = Exercise(
@@ -194,6 +221,39 @@ def lsi_ascending(T: Matrix, k: int) -> Matrix:
 )
 def lsi_unguarded(T: Matrix, k: int) -> Matrix:
     return coordinates((T - T.mean(axis=0)) / T.std(axis=0), k)
+
+
+def spreads(T: Matrix) -> Vector:
+    return np.where(np.ptp(T, axis=0) > 0, T.std(axis=0), 1)
+
+
+@LSI.mistake(
+    "a small spread taken for none",
+    "Columns that vary only a little drop out of your result. Is your test for a constant column "
+    "too loose? Real weights are small, and so are their variances.",
+)
+def lsi_loose_constants(T: Matrix, k: int) -> Matrix:
+    return coordinates(solutions.standardize(T) * ~np.isclose(T.var(axis=0), 0), k)
+
+
+@LSI.mistake(
+    "T projected",
+    "Your components are right, but you multiply T by them. Project the standardised matrix.",
+)
+def lsi_projects_raw(T: Matrix, k: int) -> Matrix:
+    return T @ solutions.pca_fit(solutions.standardize(T), k)[1]
+
+
+@LSI.mistake("no centring", "You scale the columns, but do not subtract their means.")
+def lsi_uncentred(T: Matrix, k: int) -> Matrix:
+    return coordinates(T / spreads(T), k)
+
+
+@LSI.mistake(
+    "divided by the variance", "You divide each column by its variance, not its standard deviation."
+)
+def lsi_by_variance(T: Matrix, k: int) -> Matrix:
+    return coordinates(solutions.standardize(T) / spreads(T), k)
 
 
 def cosine_inputs(rng: Generator) -> Iterator[Input]:

@@ -26,14 +26,20 @@ def infer_inputs(rng: Generator) -> Iterator[Input]:
     counts, alpha, beta = document(2, size(rng, 8, 11), 9, 0.6)
     yield Input("counts as floats, 5 updates", 1.0 * counts, alpha, beta, 5)
     # With alpha above 1/2, many updates do not magnify rounding.
-    for most in (6, 15):
-        converging = document(3, size(rng, 6, 8), most, 0.7)
-        yield Input("many updates", *converging, size(rng, 81, 89), criterion=MANY)
+    converging = document(3, size(rng, 6, 8), 15, 0.7)
+    yield Input("many updates", *converging, size(rng, 81, 89), criterion=MANY)
     # Topics that are much alike converge slowly, so that even the last update counts.
     counts, alpha, beta = document(3, size(rng, 6, 8), 60, 0.7)
     alike = 0.2 * beta + 0.8 * beta.mean(axis=0)
     label = "similar topics, many updates"
     yield Input(label, counts, alpha, alike, size(rng, 121, 139), criterion=MANY)
+    # The first updates move gamma by under 1e-6, which trips a rule for stopping early. Then the
+    # topic with the slight lead takes the whole document, and any rounding on the way is forgotten.
+    counts = rng.permutation([1, 2, *[0] * size(rng, 1, 2)])
+    alpha = rng.uniform(0.08, 0.12) + rng.permutation([0, 3e-7])
+    twins = np.tile(distributions(rng, 1, len(counts)), (2, 1))
+    label = "two equal topics, where the updates start slowly"
+    yield Input(label, counts, alpha, twins, size(rng, 91, 99), criterion=MANY)
 
 
 LDA_INFER = Exercise(
@@ -49,17 +55,25 @@ def shared_out(counts: Vector, weights: Vector, beta: Matrix) -> Vector:
     return weights * (beta @ (counts / (weights @ beta)))
 
 
-def expected_words(counts: Vector, gamma: Vector, beta: Matrix) -> Vector:
+def digamma(gamma: Vector) -> Vector:
     # Slow to import, and no other spec needs it.
-    from scipy.special import digamma
+    import scipy.special
 
+    return scipy.special.digamma(gamma)
+
+
+def expected_words(counts: Vector, gamma: Vector, beta: Matrix) -> Vector:
     return shared_out(counts, np.exp(digamma(gamma)), beta)
 
 
 def repeated(
-    counts: Vector, alpha: Vector, n_iter: int, update: Callable[[Vector], Vector]
+    counts: Vector,
+    alpha: Vector,
+    n_iter: int,
+    update: Callable[[Vector], Vector],
+    start: Vector | None = None,
 ) -> Vector:
-    gamma = alpha + counts.sum() / len(alpha)
+    gamma = alpha + counts.sum() / len(alpha) if start is None else start
     for _ in range(n_iter):
         gamma = update(gamma)
     return gamma
@@ -110,3 +124,46 @@ def infer_short(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vec
 def infer_normalised(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
     gamma = solutions.lda_infer(counts, alpha, beta, n_iter)
     return gamma / gamma.sum()
+
+
+@LDA_INFER.mistake("one update too many", "You make one update more than n_iter.")
+def infer_long(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return solutions.lda_infer(counts, alpha, beta, n_iter + 1)
+
+
+@LDA_INFER.mistake(
+    "no exponential",
+    "You weigh each topic by digamma(gamma), which can be negative. Take its exponential.",
+)
+def infer_by_digamma(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(
+        counts, alpha, n_iter, lambda gamma: alpha + shared_out(counts, digamma(gamma), beta)
+    )
+
+
+def from_start(start: Vector, counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return repeated(
+        counts, alpha, n_iter, lambda gamma: alpha + expected_words(counts, gamma, beta), start
+    )
+
+
+other_start = LDA_INFER.mistake(
+    "another start",
+    "Your updates look right, but they set out from another gamma. The start is alpha plus an "
+    "equal share of the document's words for each of the k topics.",
+)
+
+
+@other_start
+def infer_from_alpha(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return from_start(alpha, counts, alpha, beta, n_iter)
+
+
+@other_start
+def infer_from_ones(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return from_start(np.ones(len(alpha)), counts, alpha, beta, n_iter)
+
+
+@other_start
+def infer_from_mean_count(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    return from_start(alpha + counts.mean(), counts, alpha, beta, n_iter)

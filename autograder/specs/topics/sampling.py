@@ -12,11 +12,12 @@ from autograder.exercises.spec import Exercise, Input, Likeness, section
 from labkit.checking.calling import seeded_rng
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
-from labkit.checking.rules.random_counts import GroupTotals, MeanShares
+from labkit.checking.rules.random_counts import DistinctEntries, GroupTotals, MeanShares
 from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix, Vector
 
 AVERAGES, VARIATION = "average counts", "variation between documents"
+ONE_WORD_TOPICS = "many topics of one word each"
 
 
 def distinct_topics(rng: Generator, k: int) -> Matrix:
@@ -39,6 +40,10 @@ def sample_inputs(rng: Generator) -> Iterator[Input]:
     )
     yield case("large alpha", prior(1.2, 2.5, 6), distinct_topics(rng, 3), size(rng, 36, 40), 350)
     yield case("two-word documents", prior(14, 16), distinct_topics(rng, 2), 2, 200)
+    # How many of the topics a document uses is a keen measure of the size of alpha.
+    k = size(rng, 50, 56)
+    alpha = np.full(k, rng.uniform(0.11, 0.13))
+    yield case(ONE_WORD_TOPICS, alpha, np.eye(k), size(rng, 36, 40), 200)
 
 
 def word_groups(d: int) -> Matrix:
@@ -62,18 +67,34 @@ def total_chances(alpha: Vector, in_group: Matrix, length: int) -> Matrix:
     return np.fft.irfft(series[-1] / series[-1][:, :1], length + 1).clip(0)
 
 
-def law(alpha: Vector, beta: Matrix, length: int) -> Rule:
+def distinct_chances(alpha: Vector, length: int) -> Vector:
+    """Return P(a document uses c topics) for equal entries of alpha, by Pólya's urn."""
+    unused = len(alpha) - np.arange(length + 1)
+    chances = np.eye(length + 1)[0]
+    for written in range(length):
+        to_new_topic = chances * unused * alpha[0] / (alpha.sum() + written)
+        chances = chances - to_new_topic + np.roll(to_new_topic, 1)
+    return chances
+
+
+def law(given: Input, alpha: Vector) -> Rule:
+    """Return the rule that documents keep if they are drawn with this alpha."""
+    _, beta, length, _rng = given.arguments
+    if given.label == ONE_WORD_TOPICS:
+        return DistinctEntries("counts", length, distinct_chances(alpha, length))
     groups = word_groups(beta.shape[1])
     return GroupTotals("counts", length, groups, total_chances(alpha, groups @ beta.T, length))
 
 
 def sample_rules(given: Input, _: Matrix) -> dict[str, list[Rule]]:
     alpha, beta, length, _rng = given.arguments
+    if given.label == ONE_WORD_TOPICS:
+        return {VARIATION: [law(given, alpha)]}
     groups = word_groups(beta.shape[1])
     averages = MeanShares("counts", length, groups, groups @ (alpha @ beta) / alpha.sum())
     if given.repeat == 1:
         return {AVERAGES: [averages]}
-    return {AVERAGES: [averages], VARIATION: [law(alpha, beta, length)]}
+    return {AVERAGES: [averages], VARIATION: [law(given, alpha)]}
 
 
 SAMPLE_DOCUMENT = Exercise(
@@ -90,8 +111,7 @@ def like_prior(change: Callable[[Vector], Vector]) -> Likeness:
     """Recognise a mistake whose documents are those of LDA with a changed alpha."""
 
     def likeness(given: Input, _: Matrix) -> list[Rule]:
-        alpha, beta, length, _rng = given.arguments
-        return [law(change(alpha), beta, length)]
+        return [law(given, change(given.arguments[0]))]
 
     return likeness
 
@@ -119,7 +139,8 @@ def sample_one_topic(alpha: Vector, beta: Matrix, length: int, rng: np.random.Ge
 
 @SAMPLE_DOCUMENT.mistake(
     "alpha ignored",
-    "Your mixtures look like those of a flat prior. Draw them with alpha as it is given.",
+    "Your mixtures look more like those of a flat prior than of this alpha. Is alpha left out, or "
+    "is something added to it? Draw them with alpha as it is given.",
     likeness=like_prior(np.ones_like),
 )
 def sample_flat_prior(alpha: Vector, beta: Matrix, length: int, rng: np.random.Generator) -> Vector:
@@ -128,7 +149,8 @@ def sample_flat_prior(alpha: Vector, beta: Matrix, length: int, rng: np.random.G
 
 @SAMPLE_DOCUMENT.mistake(
     "alpha normalised",
-    "Your mixtures are those of a rescaled alpha. Its size says how much documents differ.",
+    "Your documents differ from one another by the wrong amount. Do you rescale alpha, or draw "
+    "each topic's share separately? Make one Dirichlet draw, with alpha as it is given.",
     likeness=like_prior(lambda alpha: alpha / alpha.sum()),
 )
 def sample_normalised_prior(

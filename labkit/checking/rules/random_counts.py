@@ -59,11 +59,28 @@ class GroupTotals(WholeCounts):
     def enforce(self, outputs: Outputs) -> None:
         super().enforce(outputs)
         totals = self.groups @ np.atleast_2d(outputs[self.output]).T
-        bounds = np.arange(self.total + 2)
-        seen = np.mean(totals[:, :, None] < bounds, axis=1)
-        expected = np.pad(self.chances.cumsum(axis=1), ((0, 0), (1, 0)))
-        # Every range of totals is an event, so too little spread shows as well as too much.
-        low, high = np.triu_indices(len(bounds), 1)
-        ranges = seen[:, high] - seen[:, low], expected[:, high] - expected[:, low]
-        if _too_surprising(*ranges, totals.shape[1]).any():
-            raise Wrong(f"Over many calls, your {self.output} do not vary as the model's do.")
+        _compare_laws(self.output, totals, self.chances)
+
+
+@dataclass(frozen=True)
+class DistinctEntries(WholeCounts):
+    """Exactly c entries are positive with probability `chances[c]`."""
+
+    chances: np.ndarray
+
+    def enforce(self, outputs: Outputs) -> None:
+        super().enforce(outputs)
+        distinct = np.count_nonzero(np.atleast_2d(outputs[self.output]), axis=1)
+        _compare_laws(self.output, distinct[None], self.chances[None])
+
+
+def _compare_laws(output: str, draws: np.ndarray, chances: np.ndarray) -> None:
+    """Demand that row g of `draws` takes the value c with probability `chances[g, c]`."""
+    bounds = np.arange(chances.shape[1] + 1)
+    seen = np.mean(draws[:, :, None] < bounds, axis=1)
+    expected = np.pad(chances.cumsum(axis=1), ((0, 0), (1, 0)))
+    # Every range of values is an event, so too little spread shows as well as too much.
+    low, high = np.triu_indices(len(bounds), 1)
+    ranges = seen[:, high] - seen[:, low], expected[:, high] - expected[:, low]
+    if _too_surprising(*ranges, draws.shape[1]).any():
+        raise Wrong(f"Over many calls, your {output} do not vary as the model's do.")

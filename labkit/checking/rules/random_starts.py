@@ -82,6 +82,16 @@ class FitsData(Rule):
 
 
 @dataclass(frozen=True)
+class OnePart(Rule):
+    """The columns are all but multiples of one another."""
+
+    def enforce(self, outputs: Outputs) -> None:
+        s = np.linalg.svd(outputs[self.output], compute_uv=False)
+        if not (s[..., 1:] <= 1e-3 * s[..., :1]).all():
+            raise Wrong(f"Your {self.output} holds more than one part.")
+
+
+@dataclass(frozen=True)
 class WeakRowsFade(Rule):
     """The rows marked `weak` have between `least` and `most` times the size of the others."""
 

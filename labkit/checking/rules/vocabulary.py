@@ -17,11 +17,13 @@ class ColumnsByWord(Rule):
     expected: np.ndarray
 
     def enforce(self, outputs: Outputs) -> None:
-        found = outputs[self.labels].tolist()
+        found = outputs.words(self.labels)
         if stray := [word for word in found if word not in self.words]:
             raise Wrong(
                 f"Your {self.labels} holds {stray[0][:30]!r}, which is not one of the words."
             )
+        if lacking := [word for word in self.words if word not in found]:
+            raise Wrong(f"Your {self.labels} lacks the word {lacking[0]!r}.")
         if len(set(found)) < len(found):
             raise Wrong(f"Your {self.labels} lists a word twice.")
         expected = self.expected[:, [self.words.index(word) for word in found]]

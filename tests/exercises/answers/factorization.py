@@ -36,6 +36,10 @@ nmf_update__wrong_large_maximum = _stepper(lambda top, bottom: top / np.maximum(
 nmf_update__wrong_damped = _stepper(lambda top, bottom: np.sqrt(_added(top, bottom)))
 
 
+def nmf_update__floor(X, Z, W):
+    return [np.maximum(factor, 1e-9) for factor in nmf_update__largest_guard(X, Z, W)]
+
+
 def nmf_update__loops(X, Z, W):
     def half(X, A, B):
         return np.array(
@@ -78,12 +82,15 @@ nmf__nearly_constant = _fitter(lambda rng, shape, X: 1 + rng.random(shape) / 100
 nmf__lognormal = _fitter(lambda rng, shape, X: rng.lognormal(size=shape))
 nmf__integers = _fitter(lambda rng, shape, X: rng.integers(1, 10, shape))
 nmf__guard_above_too = _fitter(_uniform, nmf_update__guard_above_too)
+nmf__floor = _fitter(_uniform, nmf_update__floor)
 nmf__wrong_constant_start = _fitter(lambda rng, shape, X: np.ones(shape))
 nmf__wrong_equal_columns = _fitter(lambda rng, shape, X: np.full(shape, rng.random()))
 nmf__wrong_clipped_start = _fitter(lambda rng, shape, X: rng.normal(size=shape).clip(0))
 nmf__wrong_fixed_count = _fitter(_uniform, count=lambda _: 200)
 nmf__wrong_twice_the_steps = _fitter(_uniform, count=lambda n_iter: 2 * n_iter)
 nmf__wrong_capped = _fitter(_uniform, count=lambda n_iter: min(n_iter, 50))
+nmf__wrong_capped_at_100 = _fitter(_uniform, count=lambda n_iter: min(n_iter, 100))
+nmf__wrong_w_never_updated = _fitter(_uniform, lambda X, Z, W: (nmf_update__where(X, Z, W)[0], W))
 nmf__wrong_stops_early = _fitter(_uniform, tolerance=1e-6)
 nmf__wrong_damped = _fitter(_uniform, nmf_update__wrong_damped)
 nmf__wrong_simultaneous = _fitter(

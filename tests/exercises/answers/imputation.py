@@ -44,6 +44,10 @@ def impute_row__wrong_zero_is_missing(x, mean, W):
     return impute_row__pseudoinverse(np.where(x == 0, np.nan, x), mean, W)
 
 
+def impute_row__wrong_gaps_at_the_mean(x, mean, W):
+    return np.where(np.isnan(x), mean + W @ np.linalg.lstsq(W, np.nan_to_num(x - mean))[0], x)
+
+
 def impute_row__wrong_gives_up_below_k(x, mean, W):
     few = np.isfinite(x).sum() < W.shape[1]
     return np.where(np.isnan(x), mean, x) if few else impute_row__scipy(x, mean, W)
@@ -133,6 +137,27 @@ def impute_iterative__wrong_medians(X, k, n_iter):
 
 def impute_iterative__wrong_stops_early(X, k, n_iter):
     return _iterate(X, n_iter, _by_covariance(k), tolerance=1e-4)
+
+
+def impute_iterative__wrong_stops_at_a_millionth(X, k, n_iter):
+    return _iterate(X, n_iter, _by_covariance(k), tolerance=1e-6)
+
+
+def impute_iterative__wrong_stops_when_all_close(X, k, n_iter):
+    A = _iterate(X, 0, None)
+    for _ in range(n_iter):
+        before, A = A, np.where(np.isnan(X), A.mean(0) + _by_covariance(k)(A - A.mean(0)), X)
+        if np.allclose(A, before):
+            break
+    return A
+
+
+def impute_iterative__guarded_singular_values(X, k, n_iter):
+    def rebuild(A):
+        _, s, Vt = np.linalg.svd(A)
+        return (A @ Vt[:k].T / (s[:k] + 1e-9) * s[:k]) @ Vt[:k]
+
+    return _iterate(X, n_iter, rebuild)
 
 
 def impute_iterative__wrong_least_squares_refill(X, k, n_iter):

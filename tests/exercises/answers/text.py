@@ -33,6 +33,10 @@ def _counter(split):
 count_matrix__order_of_appearance = _counter(_words)
 count_matrix__wrong_empty_word = _counter(lambda text: re.split("[^a-z]+", text.lower()))
 count_matrix__wrong_apostrophes = _counter(lambda text: re.findall("[a-z']+", text.lower()))
+count_matrix__wrong_hyphens = _counter(lambda text: re.findall("[a-z-]+", text.lower()))
+count_matrix__wrong_listed_marks = _counter(
+    lambda text: re.sub(f"[{re.escape(string.punctuation)}0-9]", " ", text.lower()).split()
+)
 count_matrix__wrong_stop_words = _counter(lambda text: [w for w in _words(text) if w != "the"])
 count_matrix__wrong_stripped = _counter(
     lambda text: [word.strip(string.punctuation) for word in text.lower().split()]
@@ -128,6 +132,18 @@ def lsi__drops_constant_columns(T, k):
 def lsi__zscore(T, k):
     X = np.nan_to_num(scipy.stats.zscore(T))
     return np.asmatrix(X) * np.linalg.svd(X)[2][:k].T
+
+
+def _ignoring(is_constant):
+    return lambda T, k: lsi__covariance(T * ~is_constant(T), k)
+
+
+lsi__no_deviation = _ignoring(lambda T: T.std(0) == 0)
+lsi__deviation_close_to_0 = _ignoring(lambda T: np.isclose(T.std(0), 0))
+lsi__variance_below_the_largest_guard = _ignoring(lambda T: T.var(0) < 1e-9)
+lsi__wrong_variance_close_to_0 = _ignoring(lambda T: np.isclose(T.var(0), 0))
+lsi__wrong_small_variance = _ignoring(lambda T: T.var(0) < 1e-6)
+lsi__wrong_small_deviation = _ignoring(lambda T: T.std(0) < 1e-3)
 
 
 def lsi__wrong_projects_the_raw_matrix(T, k):

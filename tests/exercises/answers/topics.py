@@ -181,6 +181,7 @@ def _sampler(mixture):
 
 sample_document__wrong_symmetric = _sampler(lambda a, rng: rng.dirichlet(a * 0 + a.mean()))
 sample_document__wrong_plus_one = _sampler(lambda a, rng: rng.dirichlet(a + 1))
+sample_document__wrong_half_as_large_again = _sampler(lambda a, rng: rng.dirichlet(a * 1.5))
 sample_document__wrong_times_k = _sampler(lambda a, rng: rng.dirichlet(a * len(a)))
 sample_document__wrong_over_k = _sampler(lambda a, rng: rng.dirichlet(a / len(a)))
 sample_document__wrong_scaled_uniform = _sampler(lambda a, rng: _rows(a * rng.random(len(a))))
@@ -252,6 +253,7 @@ lda_infer__wrong_start_by_distinct_words = _inferrer(
     _guarded_shares, lambda counts, alpha: alpha + np.count_nonzero(counts) / len(alpha)
 )
 lda_infer__wrong_stops_early = _inferrer(_guarded_shares, tolerance=1e-3)
+lda_infer__wrong_stops_at_a_millionth = _inferrer(_guarded_shares, tolerance=1e-6)
 lda_infer__wrong_no_exponential = _inferrer(lambda gamma, beta: _rows(beta.T * digamma(gamma)))
 lda_infer__wrong_axis = _inferrer(lambda g, beta: _rows(beta * np.exp(digamma(g))[:, None]).T)
 
