@@ -34,7 +34,7 @@ def sample_excerpts(
             )
         skipped = np.sort(rng.integers(spare + 1, size=n_excerpts))
         starts = skipped + length * np.arange(n_excerpts)
-        documents += [_whole_words(text, start, start + length) for start in starts]
+        documents += [_whole_words(text, start, start + length) for start in starts.tolist()]
     labels = np.repeat(np.arange(2, dtype=np.int64), n_excerpts)
     return Excerpts(documents, labels, (first[0], second[0]))
 

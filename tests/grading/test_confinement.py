@@ -6,7 +6,7 @@ import socket
 import pytest
 from nbformat.v4 import new_code_cell
 
-import autograder.specs.pca
+import autograder.specs.pca.fitting
 import solutions.pca
 from tests.courses import (
     ENVIRONMENT,
@@ -40,7 +40,11 @@ def test_a_notebook_reaches_nothing(tmp_path, way):
     course = new_course(tmp_path / "course")
     download = hand_in(tmp_path / "class", other=solved())
     submit(course, "other", solved())
-    paths = [solutions.pca.__file__, autograder.specs.pca.__file__, download / "other.ipynb"]
+    paths = [
+        solutions.pca.__file__,
+        autograder.specs.pca.fitting.__file__,
+        download / "other.ipynb",
+    ]
     paths += [course.root / "secret_seed.txt", course.gradebook]
     paths += [
         folder / f"{PCA}.ipynb" for folder in (course.source(PCA), course.submitted(PCA, "other"))

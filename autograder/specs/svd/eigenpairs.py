@@ -8,7 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.pca import CENTRING, centred, fit_inputs
+from autograder.specs.pca.fitting import CENTRING, centred, fit_inputs
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal

@@ -8,7 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, rising_cloud, size, spectrum
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.pca import centred
+from autograder.specs.pca.fitting import centred
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.rounding import NaNOnlyAt

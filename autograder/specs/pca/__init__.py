@@ -1,0 +1,1 @@
+"""Specs of assignment 3: principal component analysis."""

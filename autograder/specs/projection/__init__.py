@@ -1,0 +1,1 @@
+"""Specs of assignment 1: centring, random subspaces and projection."""

@@ -1,0 +1,138 @@
+"""The spec of `random_subspace`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import betaincinv
+
+import solutions
+from autograder.exercises.draws import size
+from autograder.exercises.spec import Exercise, Input, Likeness, section
+from labkit.checking.calling import seeded_rng
+from labkit.checking.recording import Criterion
+from labkit.checking.rules import random_spans
+from labkit.checking.rules.base import TOLERANCE, Rule
+from labkit.checking.rules.random_spans import BiasedSpan, UniformSpan, VariedBases
+from labkit.checking.rules.subspaces import Orthonormal
+from labkit.checking.rules.values import Close
+from solutions.arrays import Matrix, Vector
+
+FULL_QR = (
+    "You return d orthonormal columns, and k are wanted. Is your QR or SVD the full-size one? "
+    "`scipy.linalg.qr` is, unless told otherwise."
+)
+LEVELS = np.array([0.005, 0.02, 0.07, 0.25, 0.5, 0.75, 0.93, 0.98, 0.995])
+
+
+def subspace_inputs(rng: Generator) -> Iterator[Input]:
+    # Each call in d dimensions gives d samples, so a large d shows a bias in few calls.
+    shapes = {
+        "a few dimensions": (size(rng, 5, 6), size(rng, 2, 3), 150),
+        "a line in many dimensions": (size(rng, 40, 48), 1, 100),
+        "k = 3 in many dimensions": (size(rng, 40, 48), 3, 80),
+        "k about half of d": (size(rng, 16, 18), 8, 100),
+        "k = d - 1": (d := size(rng, 20, 22), d - 1, 60),
+        "k = d": (d := size(rng, 2, 4), d, 1),
+    }
+    for label, (d, k, calls) in shapes.items():
+        yield Input(label, d, k, seeded_rng(size(rng, 0, 2**31)), repeat=calls)
+
+
+def quantiles(d: int, k: int) -> Vector:
+    """Return quantiles of the squared length that a unit vector keeps in a uniform subspace."""
+    return betaincinv(k / 2, (d - k) / 2, LEVELS)
+
+
+def subspace_rules(given: Input, _: Matrix) -> dict[str, list[Rule]]:
+    d, k, _rng = given.arguments
+    # A nearly square draw is now and then ill-conditioned, which magnifies a guard or rounding.
+    tolerance = 1e-2 if k >= d - 1 else TOLERANCE
+    if k == d:
+        return {"random orthonormal columns": [Orthonormal("W", tolerance)]}
+    return {
+        "random orthonormal columns": [VariedBases("W", tolerance)],
+        "uniform span": [UniformSpan("W", LEVELS, quantiles(d, k))],
+    }
+
+
+def complaint(words: str) -> Likeness:
+    def likeness(given: Input, W: Matrix) -> list[Rule]:
+        d, k, _ = given.arguments
+        return [BiasedSpan("W", LEVELS, quantiles(d, k), words) if k < d else Close("W", W)]
+
+    return likeness
+
+
+RANDOM_SUBSPACE = Exercise(
+    solutions.random_subspace,
+    returns=["W"],
+    section=section("Random subspaces", 1),
+    criteria=(
+        Criterion("random orthonormal columns"),
+        Criterion("uniform span", 2, needs="random orthonormal columns"),
+    ),
+    inputs=subspace_inputs,
+    rules=subspace_rules,
+)
+
+
+@RANDOM_SUBSPACE.mistake(
+    "columns not made orthonormal",
+    "Whatever you draw, its columns must then be made orthonormal. Print WᵀW to test them.",
+    likeness=complaint("length 1"),
+)
+def subspace_raw(d: int, k: int, rng: Generator) -> Matrix:
+    return rng.normal(size=(d, k))
+
+
+@RANDOM_SUBSPACE.mistake(
+    "columns only rescaled",
+    "Length 1 is half of being orthonormal. Rescaling columns leaves the angles between them.",
+    likeness=complaint("not perpendicular"),
+)
+def subspace_rescaled(d: int, k: int, rng: Generator) -> Matrix:
+    G = rng.normal(size=(d, k))
+    return G / np.linalg.norm(G, axis=0)
+
+
+@RANDOM_SUBSPACE.mistake(
+    "draws not centred on zero",
+    "The likely cause is random numbers that are not centred on 0, like those of `rng.random`.",
+    likeness=complaint(random_spans.TOWARDS_ONES),
+)
+def subspace_positive(d: int, k: int, rng: Generator) -> Matrix:
+    return np.linalg.qr(rng.random((d, k))).Q
+
+
+@RANDOM_SUBSPACE.mistake(
+    "draws from a cube",
+    "The likely cause is entries from a bounded range: a cube has more room towards its "
+    "corners. Which distribution looks the same from every direction?",
+    likeness=complaint(random_spans.TOWARDS_CORNERS),
+)
+def subspace_from_cube(d: int, k: int, rng: Generator) -> Matrix:
+    return np.linalg.qr(rng.uniform(-1, 1, (d, k))).Q
+
+
+@RANDOM_SUBSPACE.mistake(
+    "random axes",
+    "Choosing k of the d features at random never gives a slanted subspace.",
+    likeness=complaint(random_spans.ON_AXES),
+)
+def subspace_of_axes(d: int, k: int, rng: Generator) -> Matrix:
+    return np.eye(d)[:, rng.permutation(d)[:k]]
+
+
+@RANDOM_SUBSPACE.mistake(
+    "the same subspace every time",
+    "Each call should give a new subspace. Do you set a seed, or draw from only a few values?",
+    likeness=complaint(random_spans.REPEATS),
+)
+def subspace_fixed(d: int, k: int, rng: Generator) -> Matrix:
+    return np.eye(d, k)
+
+
+@RANDOM_SUBSPACE.mistake("a full-size basis", FULL_QR, likeness=lambda *_: [Orthonormal("W")])
+def subspace_complete(d: int, k: int, rng: Generator) -> Matrix:
+    return np.linalg.qr(rng.normal(size=(d, k)), mode="complete").Q
