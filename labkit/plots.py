@@ -56,7 +56,7 @@ def panels(columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any)
 def image(ax: Axes, pixels: ArrayLike, signed: bool = False, **options: Any) -> None:
     """Draw one picture in grey or, if `signed`, with blue above zero and red below."""
     if signed:
-        limit = np.nanmax(np.abs(pixels)) or 1
+        limit = np.nanmax(np.abs(np.asarray(pixels))) or 1
         options = {"cmap": SIGNED, "vmin": -limit, "vmax": limit} | options
     ax.imshow(pixels, **options)
     ax.set(xticks=[], yticks=[])

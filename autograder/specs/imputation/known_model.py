@@ -28,7 +28,7 @@ CRITERIA = (
 def row(rng: Generator, mean: Vector, W: Matrix, n_known: int) -> Vector:
     """Return a noisy point of the model, whose known entries give a well-conditioned fit."""
     d, k = W.shape
-    x = mean + W @ rng.normal(0, 4, k) + rng.normal(size=d)
+    x = mean + W @ rng.normal(0, 4, (k,)) + rng.normal(size=d)
     order = rng.permutation(d)
     while n_known and np.linalg.svd(W[order[:n_known]], compute_uv=False)[-1] < 0.15:
         order = rng.permutation(d)
