@@ -35,9 +35,11 @@ def iterative_inputs(rng: Generator) -> Iterator[Input]:
         yield Input(label, incomplete(rng, n, d, k), k, n_iter)
     # The changes soon look negligible, both in themselves and beside the entries, which trips a
     # rule for stopping early. The later ones still add up to far more than the tolerance.
-    X = 0.005 + incomplete(rng, size(rng, 18, 22), 9, 2) / 100_000
-    label = "small numbers that differ little, many rounds"
-    yield Input(label, X, 2, size(rng, 31, 35), criterion=MANY_ROUNDS)
+    # Two draws, because the odd one converges too fast for that.
+    for level in (0.02, 0.1):
+        X = level + incomplete(rng, size(rng, 18, 22), 9, 2) / 100_000
+        label = "small numbers that differ little, many rounds"
+        yield Input(label, X, 2, size(rng, 31, 35), criterion=MANY_ROUNDS)
 
 
 IMPUTE_ITERATIVE = Exercise(
