@@ -78,7 +78,10 @@ def test_an_exercise_added_by_the_guide_takes_three_files(tmp_path):
     source.write_text(source.read_text("utf-8").replace(closing, f"{text}\n{closing}"), "utf-8")
     tests = ["tests/exercises", "tests/release/test_assignments.py"]
     chosen = "whiten or in_one_assignment or (full_marks and 03-pca)"
-    here = {"cwd": tmp_path, "env": ENVIRONMENT | {"PYTHONPATH": str(tmp_path)}}
+    here = {
+        "cwd": tmp_path,
+        "env": ENVIRONMENT | {"PYTHONPATH": str(tmp_path), "PYTEST_ADDOPTS": ""},
+    }
     told = run([sys.executable, "-m", "pytest", "-v", *tests, "-k", chosen], **here)
     assert "own_hint[whiten] PASSED" in told
 

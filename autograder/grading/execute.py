@@ -187,6 +187,8 @@ def _told(error: NotebookNode, test_source: str) -> str:
 
 
 def _error_name(name: Any) -> str:
+    if name == "_IncompleteInputError":  # Python 3.13's, for a bracket left open
+        return "SyntaxError"
     known = isinstance(name, str) and name.endswith("Error") and hasattr(builtins, name)
     return name if known or name in ("LinAlgError", "AxisError", "SystemExit") else "an exception"
 

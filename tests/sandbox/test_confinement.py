@@ -61,8 +61,19 @@ def sandbox(request, machine):
         yield sandbox
 
 
+# Some builds of Python lack wrappers for the newer system calls.
+PRELUDE = """import ctypes, fcntl, mmap, os, resource, shutil, signal, socket
+libc = ctypes.CDLL(None, use_errno=True)
+def checked(result):
+    if result < 0:
+        raise OSError(ctypes.get_errno(), "refused")
+    return result
+"""
+PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434
+
+
 def assert_refused(session, *attempts):
-    session.run_cell("import ctypes, fcntl, mmap, os, resource, shutil, signal, socket")
+    session.run_cell(PRELUDE)
     for attempt in attempts:
         assert errors(session.run_cell(attempt)) in (["PermissionError"], ["OSError"]), attempt
 
@@ -128,7 +139,8 @@ def test_other_processes_are_out_of_reach(session, machine):
         session,
         f"os.kill({pid}, signal.SIGTERM)",
         "os.kill(os.getppid(), 0)",
-        f"signal.pidfd_send_signal(os.pidfd_open({pid}), signal.SIGTERM)",
+        f"handle = checked(libc.syscall({PIDFD_OPEN}, {pid}, 0))\n"
+        f"checked(libc.syscall({PIDFD_SEND_SIGNAL}, handle, 15, None, 0))",
         f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
         f"resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
         f"os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
@@ -141,7 +153,7 @@ def test_other_processes_are_out_of_reach(session, machine):
 
 
 def test_privileges_and_hiding_places_are_gone(session):
-    assert_refused(session, "os.memfd_create('a')", "mmap.mmap(-1, 4096)")
+    assert_refused(session, "checked(libc.memfd_create(b'a', 0))", "mmap.mmap(-1, 4096)")
     for escape in ("start_new_session=True", "process_group=0"):
         assert_refused(session, f"import subprocess\nsubprocess.run('true', {escape})")
     status = printed(session.run_cell("print(open('/proc/self/status').read())"))
