@@ -46,25 +46,19 @@ def _scores(course: Course, name: str) -> dict[tuple[str, str, str], float | Non
 
 
 def assignment_row(empty: Course, name: str, root: Path, options: argparse.Namespace) -> list[str]:
-    size, few = options.students, min(options.students, options.run_all_sample)
-    course = copy_of(empty, root / "ours")
-    ours = lowrank(
-        "grade", name, write_class(root / "class", empty, name, size), "--course", course.root
-    )
-
-    def run_all(count: int) -> float:
-        folder, fresh = write_class(root / f"{count}", empty, name, count), root / f"all {count}"
-        return lowrank("grade", name, folder, "--course", copy_of(empty, fresh).root, "--run-all")
-
-    if name == IN_FULL or few == size:
-        everything, run_all_timed = run_all(size), size
-    else:
-        pair = run_all(2)
-        everything, run_all_timed = pair + (run_all(few) - pair) * (size - 2) / (few - 2), few
+    size = options.students
+    folder = write_class(root / "class", empty, name, size)
+    course, second = copy_of(empty, root / "ours"), copy_of(empty, root / "all")
+    ours = lowrank("grade", name, folder, "--course", course.root)
+    run_all = lowrank("grade", name, folder, "--course", second.root, "--run-all")
     sample = size if name == IN_FULL and not options.quick else min(size, options.sample)
     stock = stock_seconds(course, copy_of(empty, root / "stock"), name, size, sample)
-    with_all = [f"{everything:.0f} s ({run_all_timed})", f"{stock / everything:.1f}×"]
-    return [name, f"{stock:.0f} s ({sample})", f"{ours:.1f} s", f"{stock / ours:.0f}×", *with_all]
+    return _row(name, stock, sample, ours, run_all)
+
+
+def _row(name: str, stock: float, sample: int, *ours: float) -> list[str]:
+    cells = [cell for time in ours for cell in (f"{time:.1f} s", f"{stock / time:.1f}×")]
+    return [name, f"{stock:.0f} s ({sample})", *cells]
 
 
 def outside_row(root: Path, options: argparse.Namespace) -> list[str]:
@@ -74,8 +68,8 @@ def outside_row(root: Path, options: argparse.Namespace) -> list[str]:
         seconds("-m", "nbgrader", "generate_assignment", "ps1", cwd=released.root)
     ours = lowrank("grade", "ps1", "--course", course.root)
     stock = stock_seconds(course, blank, "ps1", size, sample)
-    ratio = f"{stock / ours:.0f}×"
-    return ["nbgrader's ps1", f"{stock:.0f} s ({sample})", f"{ours:.1f} s", ratio, "same", ratio]
+    # It has no display cells, so `--run-all` would do the very same.
+    return _row("nbgrader's ps1", stock, sample, ours, ours)
 
 
 def rows(options: argparse.Namespace) -> Iterator[list[str]]:
@@ -93,11 +87,10 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assignments", nargs="*", help="by default all, and nbgrader's ps1")
     parser.add_argument("--students", type=int, default=200)
-    parser.add_argument("--sample", type=int, default=6, help="students to time stock nbgrader on")
-    parser.add_argument("--run-all-sample", type=int, default=20)
+    parser.add_argument("--sample", type=int, default=10, help="students to time stock nbgrader on")
     parser.add_argument("--quick", action="store_true", help=f"sample {IN_FULL} like the others")
     options = parser.parse_args(arguments)
-    print(f"\n{options.students} students. In brackets: how many were timed.")
+    print(f"\n{options.students} students. In brackets: how many stock nbgrader was timed on.")
     header = ["assignment", "stock", "`grade`", "ratio", "`grade --run-all`", "ratio"]
     print_table(header, rows(options))
 
