@@ -144,12 +144,15 @@ def is_test(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
 
 
-def cells_to_run(notebook: NotebookNode, run_all: bool) -> list[NotebookNode]:
-    """Leave out display cells and, in a notebook that has them, all after the last graded code."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
-    needed = [cell for cell in code if DISPLAY_TAG not in cell.metadata.get("tags", ())]
-    if run_all or len(needed) == len(code):
-        return code
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+
+
+def cells_for_scores(notebook: NotebookNode) -> list[NotebookNode]:
+    """Leave out display cells, and all that follows the last graded code."""
+    needed = [
+        cell for cell in code_cells(notebook) if DISPLAY_TAG not in cell.metadata.get("tags", ())
+    ]
     while needed and not (utils.is_grade(needed[-1]) or utils.is_solution(needed[-1])):
         needed.pop()
     return needed

@@ -12,6 +12,7 @@ import labkit
 import solutions
 from autograder.course.assignment import (
     Assignment,
+    Sheet,
     load_assignment,
 )
 from autograder.course.create import exercises_of
@@ -22,12 +23,13 @@ from autograder.exercises.recorder import record
 from autograder.files import digest, digest_of_files, files_in, mirror
 from autograder.gradebook.result import GRADED, Result
 from autograder.grading.choose import choose
-from autograder.grading.execute import Run, cells_to_run
+from autograder.grading.execute import Run, cells_for_scores, code_cells
 from autograder.grading.inert import make_inert
 from autograder.grading.receipts import TIMESTAMP, Submission
 from autograder.grading.scoring import finish, read_scores
 from autograder.grading.side_files import side_files
 from autograder.notebooks.repair import repair
+from autograder.notebooks.template import Kind
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
 
@@ -107,16 +109,20 @@ class Job:
                 repaired = repair(choice.notebooks[sheet.name], sheet.template)
                 notebook = notebooks[sheet.name] = repaired.notebook
                 result.notes += repaired.notes
-                run = self._run(notebook, sandbox, beside | self.assignment.files)
+                run = self._run(sheet, notebook, sandbox, beside | self.assignment.files)
                 result.notes += run.notes
                 read_scores(sheet, notebook, run.verdicts, result)
                 make_inert(notebook, {cell.source for cell in sheet.student.cells})
         finish(self.assignment, list(notebooks.values()), result)
         return result, notebooks
 
-    def _run(self, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]) -> Run:
-        everything = cells_to_run(notebook, run_all=True)
-        needed = cells_to_run(notebook, self.run_all)
+    def _run(
+        self, sheet: Sheet, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]
+    ) -> Run:
+        everything = code_cells(notebook)
+        # A course that tags no cell for display expects its markers to see every output.
+        is_quick = not self.run_all and sheet.template.of_kind(Kind.DISPLAY)
+        needed = cells_for_scores(notebook) if is_quick else everything
         for cells in (needed, everything):
             with sandbox.session(files=files) as session:
                 run = Run(notebook, session, self.recordings)

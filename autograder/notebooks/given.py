@@ -103,15 +103,3 @@ def release_edited(draft: Draft) -> None:
             same = piece.is_untouched or (piece.kind is Kind.DISPLAY and piece.as_released)
             if not same or piece.cell_type != piece.slot.cell.cell_type:
                 piece.slot = None
-
-
-def run_needed_displays(draft: Draft) -> None:
-    """Have display cells run after all if an answer uses something that only they define."""
-    displays = [piece for piece in draft.pieces if piece.kind is Kind.DISPLAY]
-    if not displays:
-        return
-    setters = draft.needed_by(draft.template.by_function)
-    lacking = {name for name, setter in setters.items() if setter is None}
-    needed = [n for n, piece in enumerate(displays, 1) if piece.slot and piece.slot.binds & lacking]
-    for piece in displays[: max(needed, default=0)]:
-        piece.slot = None

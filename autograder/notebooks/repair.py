@@ -33,7 +33,6 @@ _STEPS = (
     placing.place_tests,
     answers.choose_answers,
     given.release_edited,
-    given.run_needed_displays,
 )
 
 

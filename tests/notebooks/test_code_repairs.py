@@ -257,17 +257,6 @@ def test_an_edited_display_cell_runs():
     assert nb.repaired().notebook.cells[place].metadata == {}
 
 
-def test_a_display_cell_runs_if_an_answer_needs_it():
-    nb = Submission()
-    place = nb.index("display")
-    write(nb, CELL, "def pca_fit(X, k):\n    return faces.shape")
-    assert nb.repaired().notebook.cells[place].metadata == {}
-    write(nb, CELL, f"print(known.shape)\n{FIT}")
-    assert nb.repaired().notebook.cells[place].metadata == {}
-    write(nb, CELL, "def pca_fit(faces, k):\n    mean, W = faces, k\n    return mean, W")
-    assert nb.repaired().notebook.cells[place].metadata == {"tags": ["display"]}
-
-
 def test_forged_metadata_and_outputs_do_not_survive():
     nb = Submission()
     passed = {"output_type": "execute_result", "data": {"text/plain": "4"}}
