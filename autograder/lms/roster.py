@@ -193,7 +193,7 @@ def _enter(book: Gradebook, row: Row, column: Column, factor: float, grade: Grad
     if before.lower() in _EXCUSED:
         return "Excused in the LMS, and left so"
     if grade.points is None or not math.isfinite(grade.points):
-        return "Not ready, so left as in the roster"
+        return "Not ready, so the grade in the roster stays" if before else None
     if book.changeable is not None and row[book.changeable].lower() in ("no", "nein"):
         return "Locked in the LMS, so not sent"
     points = round(grade.points * factor, 2)
