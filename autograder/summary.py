@@ -8,7 +8,6 @@ from autograder.grading.collect import Collected
 from autograder.grading.job import Job
 from autograder.grading.run import Graded
 from autograder.results.export import Exported
-from autograder.results.lateness import UNTIMED
 from autograder.results.standing import Standings
 
 
@@ -56,7 +55,7 @@ def _deadlines(job: Job, standings: Standings) -> Iterator[str]:
             f"Late by an unknown time: {', '.join(unknown)}. In course.toml, give `due` under "
             f"[assignments.{job.assignment.name}] and their times under its `handed_in`."
         )
-    if untimed := sum(standing.lateness is UNTIMED for standing in standings.students):
+    if untimed := sum(standing.lateness.untimed for standing in standings.students):
         yield (
             f"{untimed} came with no time of handing in, and count as on time. For any that were "
             f"late, add the time to course.toml, in [assignments.{job.assignment.name}.handed_in]."

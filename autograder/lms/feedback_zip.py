@@ -1,8 +1,10 @@
 """Pack feedback pages under the names by which an LMS hands each to its student."""
 
+import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from autograder.files import write_whole
 from autograder.lms.model import Student
 
 # What follows the prefix that the student's own upload had in the download.
@@ -25,12 +27,9 @@ def write_feedback_zip(system: str, target: Path, pages: list[tuple[Student, Pat
     named = {name: page for s, page in pages if (name := feedback_name(system, s, page.suffix))}
     if not named:
         return False
-    unfinished = target.with_name(f"{target.name}.part")
-    try:
-        with ZipFile(unfinished, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for name, page in named.items():
-                archive.write(page, name)
-        unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name, page in named.items():
+            archive.write(page, name)
+    write_whole(target, content.getvalue())
     return True

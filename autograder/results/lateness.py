@@ -23,9 +23,7 @@ class Lateness:
     share: float | None = 0.0
     told: str = ""
     doubt: str = ""  # for the instructor
-
-
-UNTIMED = Lateness()
+    untimed: bool = False  # on time only for want of a time, under a policy with a penalty
 
 
 class Deadlines:
@@ -78,7 +76,7 @@ class Deadlines:
             if not submission.receipt.late:
                 # Canvas marks what is late, so there silence means on time.
                 in_doubt = penalises and due and submission.student.system != "canvas"
-                return UNTIMED if in_doubt else Lateness()
+                return Lateness(untimed=bool(in_doubt))
             if not penalises:
                 return Lateness(0.0, "late, with no penalty")
             return Lateness(None, "late by an unknown time")
