@@ -86,3 +86,5 @@ def export_summary(job: Job, exported: Exported) -> Iterator[str]:
     yield f"Grades:   {exported.grades_file}"
     if exported.feedback_zip:
         yield f"Feedback: {exported.feedback_zip}"
+        if exported.not_in_zip:
+            yield f"Not in that zip, so send their pages yourself: {', '.join(exported.not_in_zip)}"

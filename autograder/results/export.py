@@ -13,7 +13,7 @@ from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.structure import record_structure
 from autograder.grading.job import Job
 from autograder.grading.run import submissions_of
-from autograder.lms.feedback_zip import write_feedback_zip
+from autograder.lms.feedback_zip import feedback_name, write_feedback_zip
 from autograder.lms.model import Filled, Grade
 from autograder.lms.roster import fill_roster
 from autograder.results.publish import publish
@@ -27,6 +27,7 @@ class Exported:
     filled: Filled
     grades_file: Path
     feedback_zip: Path | None
+    not_in_zip: list[str]  # students whose page the LMS could not hand to them
 
 
 def export(job: Job, system: str, roster: Path, column: str | None = None) -> Exported:
@@ -46,7 +47,8 @@ def export(job: Job, system: str, roster: Path, column: str | None = None) -> Ex
         pages = [(s.student, course.feedback(name, s.student.id)) for s in standings.students]
         feedback_zip = course.results(name) / f"{system}-feedback.zip"
         has_zip = write_feedback_zip(system, feedback_zip, pages)
-    return Exported(standings, filled, grades_file, feedback_zip if has_zip else None)
+    left_out = [student.id for student, _ in pages if not feedback_name(system, student)]
+    return Exported(standings, filled, grades_file, feedback_zip if has_zip else None, left_out)
 
 
 def export_term(course: Course) -> Path:

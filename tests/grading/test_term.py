@@ -163,6 +163,10 @@ def test_each_lms_gets_grades_and_feedback_back(tmp_path, system):
     assert "11.25" in next(line for line in lines if "Tardy" in line)
     with zipfile.ZipFile(course.results(PCA) / f"{system}-feedback.zip") as archive:
         assert len(archive.namelist()) == 2
+    if system == "canvas":
+        grade(course, hand_in(tmp_path / "by e-mail", broken=solved()))
+        told = export(course, system, tmp_path / "roster.csv")
+        assert "send their pages yourself: broken" in told
 
 
 def test_the_manual_s_added_exercises_keep_all_marks(tmp_path):
