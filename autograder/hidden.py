@@ -7,8 +7,8 @@ import inspect
 import json
 from pathlib import Path
 
+from autograder.course.cells import tested_exercise
 from autograder.course.folder import SEED_FILE, Course
-from autograder.exercises.cells import tested_exercise
 from autograder.exercises.recorder import record
 from autograder.exercises.registry import course_exercises
 from labkit.checking.calling import call

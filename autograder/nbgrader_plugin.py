@@ -7,17 +7,17 @@ from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from autograder.commands.grade import record, require_confinement
 from autograder.course.assignment import load_assignment
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
+from autograder.course.result import GRADED
 from autograder.course.settings import read_settings
-from autograder.errors import UserError
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.result import GRADED
-from autograder.gradebook.structure import record_structure
+from autograder.course.submission import read_submission
 from autograder.grading.job import Job
-from autograder.grading.receipts import read_submission
-from autograder.grading.run import record, require_confinement
+from autograder.results.gradebook.connection import open_gradebook
+from autograder.results.gradebook.ledger import Ledger
+from autograder.results.gradebook.structure import record_structure
 
 
 class ConfinedAutograde(NbGraderPreprocessor):

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from autograder.course.assignment import load_assignment
 from autograder.course.folder import Course
-from autograder.synthetic import honest_class, saved
+from autograder.specs.synthetic import honest_class, saved
 
 GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 

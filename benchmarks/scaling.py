@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.course.assignment import load_assignment
 from autograder.course.create import create_course
 from autograder.course.folder import Course
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.result import Result
+from autograder.course.result import Result
+from autograder.results.gradebook.connection import open_gradebook
+from autograder.results.gradebook.ledger import Ledger
 from benchmarks.classes import copy_of, student, write_class
 from benchmarks.timing import lowrank, measure, print_table
 

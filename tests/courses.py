@@ -13,11 +13,11 @@ from nbgrader.api import Gradebook
 
 from autograder.course.assignment import Sheet
 from autograder.course.create import create_course
-from autograder.notebooks.template import Template
-from autograder.release.source import instructor_notebook
-from autograder.release.student import student_notebook
+from autograder.course.student_copy import student_notebook
+from autograder.exercises.markdown import instructor_notebook
+from autograder.repair.template import Template
 from autograder.sandbox.support import confinement_gap
-from autograder.synthetic import answered, saved
+from autograder.specs.synthetic import answered, saved
 
 PCA = "03-pca"
 AUTOMATIC = 13

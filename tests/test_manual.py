@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.cli import commands
+from autograder.commands.cli import commands
 from autograder.course.folder import Course
 from tests.courses import ENVIRONMENT, lowrank, run, scores
 

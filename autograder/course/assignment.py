@@ -13,12 +13,12 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config, PyFileConfigLoader
 
+from autograder.course.cells import tested_exercise
+from autograder.course.errors import UserError
+from autograder.course.files import files_in
 from autograder.course.folder import Course
-from autograder.errors import UserError
-from autograder.exercises.cells import tested_exercise
-from autograder.files import files_in
-from autograder.notebooks.template import Template
-from autograder.release.student import student_notebook
+from autograder.course.student_copy import student_notebook
+from autograder.repair.template import Template
 
 _MARKERS = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 RESERVED_COLUMNS = {"student", "status", "total", "late_penalty", "final", "name", "notes"}

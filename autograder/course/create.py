@@ -7,15 +7,15 @@ from pathlib import Path
 import nbformat
 
 from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.errors import UserError
+from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, SEED_FILE, Course
-from autograder.errors import UserError
+from autograder.exercises.handout import handout_files, visible_checks, zipped
+from autograder.exercises.markdown import assignment_names, instructor_notebook
 from autograder.exercises.registry import course_exercises
 from autograder.exercises.spec import Exercise
-from autograder.files import write_whole
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.structure import record_structure
-from autograder.release.handout import handout_files, visible_checks, zipped
-from autograder.release.source import assignment_names, instructor_notebook
+from autograder.results.gradebook.connection import open_gradebook
+from autograder.results.gradebook.structure import record_structure
 from labkit.checking.recording import SUFFIX
 
 STARTER = Path(__file__).with_name("starter")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 
 FORMAT = 1
 SEED_FILE = "secret_seed.txt"

@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 import dateutil.parser
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.errors import UserError
-from autograder.sandbox.limits import Limits
+from autograder.course.limits import Limits
 
 END_OF_DAY = time(23, 59, 59)
 

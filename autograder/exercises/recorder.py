@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.exercises.spec import Exercise, Input, Mistake
 from labkit.checking.calling import Reply, call_unwatched
 from labkit.checking.judging import error_signature, failures

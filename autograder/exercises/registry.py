@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder import specs
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.exercises.spec import Exercise
 
 

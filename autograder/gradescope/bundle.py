@@ -6,10 +6,10 @@ from pathlib import Path
 
 import autograder
 import solutions
+from autograder.course.files import files_in, write_whole
 from autograder.course.folder import SEED_FILE
-from autograder.files import files_in, write_whole
+from autograder.exercises.handout import kit_files, zipped
 from autograder.grading.job import Job
-from autograder.release.handout import kit_files, zipped
 
 HERE = Path(__file__).parent
 ONLY_FOR_THE_BOOK = ("jupyter-book", "jupytext", "playwright", "pybtex", "pypdf", "sphinx")

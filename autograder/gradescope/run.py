@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.assignment import load_assignment
+from autograder.course.errors import UserError
+from autograder.course.files import files_in, write_whole
 from autograder.course.folder import Course
+from autograder.course.result import GRADED, Result
 from autograder.course.settings import read_settings
-from autograder.errors import UserError
-from autograder.files import files_in, write_whole
-from autograder.gradebook.result import GRADED, Result
+from autograder.course.submission import FOLDER, Receipt, Student, Submission
 from autograder.grading.job import Job
-from autograder.grading.receipts import Receipt, Submission
-from autograder.lms.model import FOLDER, Student
 from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 

@@ -11,9 +11,9 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograder.exercises.cells import added_code, tested_exercise
-from autograder.notebooks.code import Block, split_blocks
-from autograder.notebooks.template import DISPLAY_TAG
+from autograder.course.cells import added_code, tested_exercise
+from autograder.repair.code import Block, split_blocks
+from autograder.repair.template import DISPLAY_TAG
 from autograder.sandbox.session import Session, Stopped
 from labkit.checking.calling import Reply
 from labkit.checking.judging import UNDEFINED, error_signature, judge

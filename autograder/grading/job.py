@@ -4,6 +4,7 @@ import functools
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -16,20 +17,20 @@ from autograder.course.assignment import (
     load_assignment,
 )
 from autograder.course.create import exercises_of
+from autograder.course.errors import UserError
+from autograder.course.files import digest, digest_of_files, files_in, mirror
 from autograder.course.folder import Course
+from autograder.course.result import GRADED, Result
 from autograder.course.settings import Settings
-from autograder.errors import UserError
+from autograder.course.side_files import side_files
+from autograder.course.submission import TIMESTAMP, Submission
 from autograder.exercises.recorder import record
-from autograder.files import digest, digest_of_files, files_in, mirror
-from autograder.gradebook.result import GRADED, Result
-from autograder.grading.choose import choose
 from autograder.grading.execute import Run, cells_for_scores, code_cells
 from autograder.grading.inert import make_inert
-from autograder.grading.receipts import TIMESTAMP, Submission
 from autograder.grading.scoring import finish, read_scores
-from autograder.grading.side_files import side_files
-from autograder.notebooks.repair import repair
-from autograder.notebooks.template import Kind
+from autograder.repair.choose import choose
+from autograder.repair.steps import repair
+from autograder.repair.template import Kind
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
 
@@ -87,6 +88,9 @@ class Job:
             except UserError:
                 continue  # A draft of next week's must not stop this week's class.
         return found
+
+    def choose(self, files: Any) -> Any:
+        return choose(files, self.assignment, self.all_assignments)
 
     def grade(
         self, submission: Submission, sandbox: Sandbox

@@ -5,10 +5,10 @@ from collections import defaultdict
 from nbformat import NotebookNode
 
 from autograder.course.assignment import Assignment, Sheet, cell_key, has_points, is_answer
-from autograder.files import digest
-from autograder.gradebook.result import Result
+from autograder.course.files import digest
+from autograder.course.result import Result
 from autograder.grading.execute import is_test
-from autograder.notebooks.code import Block, names_in, split_blocks
+from autograder.repair.code import Block, names_in, split_blocks
 from labkit.checking.verdict import PASSED, Verdict
 
 

@@ -11,10 +11,10 @@ from concurrent.futures.process import BrokenProcessPool
 
 import psutil
 
-from autograder.errors import UserError
-from autograder.gradebook.result import Result
+from autograder.course.errors import UserError
+from autograder.course.result import Result
+from autograder.course.submission import Submission
 from autograder.grading.job import Job
-from autograder.grading.receipts import Submission
 from autograder.sandbox.session import Sandbox
 
 _worker: tuple[Job, Sandbox]

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.commands.grade import submissions_of
 from autograder.course.assignment import load_assignment
+from autograder.course.errors import UserError
+from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.settings import read_settings
-from autograder.errors import UserError
-from autograder.files import write_whole
-from autograder.gradebook.connection import open_gradebook
-from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.structure import record_structure
 from autograder.grading.job import Job
-from autograder.grading.run import submissions_of
-from autograder.lms.feedback_zip import feedback_name, write_feedback_zip
-from autograder.lms.model import Filled, Grade
-from autograder.lms.roster import fill_roster
+from autograder.intake.feedback_zip import feedback_name, write_feedback_zip
+from autograder.intake.model import Filled, Grade
+from autograder.intake.roster import fill_roster
+from autograder.results.gradebook.connection import open_gradebook
+from autograder.results.gradebook.ledger import Ledger
+from autograder.results.gradebook.structure import record_structure
 from autograder.results.publish import publish
 from autograder.results.standing import OUT_OF_DATE, Standing, Standings, class_standings
 from autograder.results.tables import number, term_csv

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
+from autograder.course.errors import UserError
 from autograder.course.settings import Deadline, Settings
-from autograder.errors import UserError
-from autograder.grading.receipts import Submission
-from autograder.lms.model import Student
+from autograder.course.submission import Student, Submission
 
 Value = TypeVar("Value")
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from autograder.files import digest, digest_of_files, files_in, write_whole
-from autograder.grading.collect import Collected
+from autograder.course.files import digest, digest_of_files, files_in, write_whole
+from autograder.course.spreadsheet import csv_bytes
 from autograder.grading.job import Job
+from autograder.intake.collect import Collected
 from autograder.results.pages import render
 from autograder.results.report import report_html
 from autograder.results.standing import Standings
 from autograder.results.tables import scores_csv
-from autograder.spreadsheet import csv_bytes
 
 
 def publish(job: Job, standings: Standings, collected: Collected | None = None) -> None:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from autograder.course.assignment import Assignment, cell_key, is_answer
-from autograder.gradebook.result import GRADED
+from autograder.course.result import GRADED
 from autograder.grading.execute import STOPPED
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings

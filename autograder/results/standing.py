@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Question
-from autograder.gradebook.ledger import Ledger, Mark
-from autograder.gradebook.result import GRADED, Result
+from autograder.course.result import GRADED, Result
+from autograder.course.submission import Student, Submission
 from autograder.grading.job import Job
-from autograder.grading.receipts import Submission
-from autograder.lms.model import Student
+from autograder.results.gradebook.ledger import Ledger, Mark
 from autograder.results.lateness import Deadlines, Lateness
 from labkit.checking.verdict import Verdict
 

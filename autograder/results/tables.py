@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from autograder.course.assignment import Assignment
+from autograder.course.spreadsheet import csv_bytes
 from autograder.results.standing import Standing
-from autograder.spreadsheet import csv_bytes
 
 ABSENT = "not submitted"
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
+from autograder.course.limits import MB, Limits, Stopped
 from autograder.sandbox import scratch
 from autograder.sandbox.channel import OUT_OF_MEMORY, Exchange, TooLong
 from autograder.sandbox.interpreter import START_SECONDS
 from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.limits import MB, Limits, Stopped
 from autograder.sandbox.watch import Allowance, Watch, too_much_memory
 from labkit.checking.wire import WireError
 

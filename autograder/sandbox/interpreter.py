@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import platformdirs
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.sandbox.scratch import FOLDER_VARIABLES
 
 START_SECONDS = 300

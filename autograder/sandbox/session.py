@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
+from autograder.course.limits import MB, Limits, Stopped
 from autograder.sandbox import outputs, support
 from autograder.sandbox.child import JUNK, Child, OutOfTime
 from autograder.sandbox.launchers import Forking, Fresh
-from autograder.sandbox.limits import MB, Limits, Stopped
 from autograder.sandbox.watch import Allowance
 
 __all__ = ["Sandbox", "Session", "Stopped"]

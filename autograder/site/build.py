@@ -12,7 +12,7 @@ import click
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.site import stage
 from autograder.site.pdf import find_chromium, write_pdf
 from autograder.site.publish import publish

@@ -13,7 +13,7 @@ from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from autograder.release.handout import kit_files, zipped
+from autograder.exercises.handout import kit_files, zipped
 from autograder.site.pages import code_of
 from autograder.site.plain import plain_notebook
 

@@ -19,8 +19,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.errors import UserError
-from autograder.release.handout import kit_files
+from autograder.course.errors import UserError
+from autograder.exercises.handout import kit_files
 from autograder.site import pages
 from autograder.site.weight import with_palettes
 

@@ -8,7 +8,7 @@ import jupytext
 import yaml
 from nbformat import NotebookNode
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from labkit.interactive import STILL_ALT
 
 # {eval}`share:.1%` stands for the f-string field {share:.1%}.

@@ -11,7 +11,7 @@ from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader, PdfWriter
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 
 NAME = "low-rank.pdf"
 BROWSERS = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.site import stage
 from autograder.site.build import run_jupyter_book
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 
 MANIFEST = ".lowrank-files"  # what the last build wrote, and so all that this one may replace
 

@@ -10,8 +10,8 @@ import nbformat
 import yaml
 
 import autograder
-from autograder.errors import UserError
-from autograder.release.handout import write_student_files
+from autograder.course.errors import UserError
+from autograder.exercises.handout import write_student_files
 from autograder.site import pages
 from autograder.site.execute import executed
 

@@ -5,7 +5,7 @@ import copy
 
 import numpy as np
 
-from autograder.release.answers import PROVIDED, answer_cell
+from autograder.exercises.answers import PROVIDED, answer_cell
 
 OPERATORS = {
     ast.Add: [ast.Sub],

@@ -7,15 +7,16 @@ import pytest
 
 from autograder.course.assignment import load_assignment
 from autograder.course.create import release
+from autograder.course.errors import UserError
+from autograder.course.result import Result
 from autograder.course.settings import Settings
-from autograder.errors import UserError
-from autograder.gradebook.result import Result
-from autograder.grading.collect import collect
+from autograder.course.submission import read_submission
 from autograder.grading.job import Job
-from autograder.grading.receipts import read_submission
 from autograder.grading.scoring import finish, read_scores
-from autograder.notebooks.repair import repair
-from autograder.synthetic import saved
+from autograder.intake.collect import collect
+from autograder.repair.choose import choose
+from autograder.repair.steps import repair
+from autograder.specs.synthetic import saved
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
 
 A, B = (saved(solved(essay=text)) for text in ("First thoughts.", "Second thoughts."))
@@ -27,11 +28,24 @@ def course(tmp_path):
     return new_course(tmp_path / "course", names=[PCA, "02-kmeans"])
 
 
+def collect_from(course, path):
+    assignment = load_assignment(course, PCA)
+    return collect(
+        course,
+        assignment,
+        Settings(),
+        path,
+        lambda files: choose(
+            files, assignment, Job(course, assignment, Settings()).all_assignments
+        ),
+    )
+
+
 def take(course, files, day=1):
     with zipfile.ZipFile(path := course.root.parent / "download.zip", "w") as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name, (2027, 2, day, 0, 0, 0)), content)
-    return collect(Job(course, load_assignment(course, PCA), Settings()), path)
+    return collect_from(course, path)
 
 
 def current(course):
@@ -62,7 +76,7 @@ def test_moodle_downloads_are_ordered_by_their_dates(course):
 def test_a_mended_copy_outlasts_the_same_upload(course, tmp_path):
     take(course, {"synthetic_LATE_1_10_pca.ipynb": A[:500]})
     mended = hand_in(tmp_path / "mended", **{course.students(PCA)[0]: A})
-    collect(Job(course, load_assignment(course, PCA), Settings()), mended)
+    collect_from(course, mended)
     assert current(course).receipt.late
     take(course, {"synthetic_1_10_pca.ipynb": A[:500]})
     assert (counted(course), current(course).receipt.late) == (A, False)

@@ -5,7 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from autograder.cli import commands
+from autograder.commands.cli import commands
 from autograder.sandbox.support import SIMULATE
 from tests.courses import (
     AUTOMATIC,

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbgrader as package
 
 from autograder.course.folder import Course
-from autograder.synthetic import honest_class
+from autograder.specs.synthetic import honest_class
 from tests.courses import (
     PCA,
     auto_scores,

@@ -13,14 +13,14 @@ import psutil
 import pytest
 import sqlalchemy
 
+from autograder.commands.grade import grade_class
 from autograder.course.assignment import load_assignment
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.settings import Settings
-from autograder.errors import UserError
 from autograder.grading.job import Job
-from autograder.grading.run import grade_class
 from autograder.sandbox.support import confinement_gap
-from autograder.synthetic import honest_class
+from autograder.specs.synthetic import honest_class
 from tests.courses import PCA, command, grade, hand_in, mark, new_course, scores, sheet, solved
 
 pytestmark = pytest.mark.xdist_group("resilience")

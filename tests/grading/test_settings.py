@@ -4,11 +4,10 @@ from datetime import datetime
 
 import pytest
 
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.settings import read_settings
-from autograder.errors import UserError
-from autograder.grading.receipts import Receipt, Submission
-from autograder.lms.model import Student
+from autograder.course.submission import Receipt, Student, Submission
 from autograder.results.lateness import Deadlines
 
 STUDENTS = [Student("a-1", "onezoë", "canvas", {"canvas_id": "1"})]

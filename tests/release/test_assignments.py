@@ -11,13 +11,13 @@ import pytest
 
 import solutions
 from autograder.course.assignment import load_assignment
+from autograder.course.limits import Limits
 from autograder.course.settings import Settings
+from autograder.course.submission import read_submission
+from autograder.exercises.answers import standalone
+from autograder.exercises.markdown import assignment_names, instructor_notebook
 from autograder.exercises.registry import built_in_exercises
 from autograder.grading.job import Job
-from autograder.grading.receipts import read_submission
-from autograder.release.answers import standalone
-from autograder.release.source import assignment_names, instructor_notebook
-from autograder.sandbox.limits import Limits
 from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 from tests.courses import new_course, run, sheet, solved, submit

@@ -4,8 +4,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from autograder.exercises.markdown import assignment_names
 from autograder.exercises.registry import built_in_exercises
-from autograder.release.source import assignment_names
 from tests.courses import sheet
 
 CONTAINERS = {

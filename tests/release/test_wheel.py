@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from autograder.course.folder import Course
-from autograder.release.source import assignment_names
+from autograder.exercises.markdown import assignment_names
 from tests.courses import (
     AUTOMATIC,
     ENVIRONMENT,

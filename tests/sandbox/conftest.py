@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.sandbox.limits import Limits
+from autograder.course.limits import Limits
 from autograder.sandbox.session import Sandbox
 from tests.sandbox.helpers import GAP
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from autograder.errors import UserError
-from autograder.sandbox.limits import Limits
+from autograder.course.errors import UserError
+from autograder.course.limits import Limits
 from autograder.sandbox.outputs import CUT_NOTE
 from autograder.sandbox.session import Sandbox
 from tests.sandbox.helpers import GAP, errors, needs_confinement, printed, value

@@ -12,8 +12,8 @@ import pytest
 
 import solutions
 from autograder import errors as our_errors
+from autograder.course.limits import Limits
 from autograder.sandbox import support
-from autograder.sandbox.limits import Limits
 from autograder.sandbox.session import Sandbox
 from tests.sandbox.helpers import errors, needs_confinement, printed, value
 

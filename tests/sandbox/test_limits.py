@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from autograder.errors import UserError
-from autograder.sandbox.limits import Limits
+from autograder.course.errors import UserError
+from autograder.course.limits import Limits
 from autograder.sandbox.session import Sandbox, Stopped
 from tests.sandbox.helpers import errors, is_gone, needs_confinement, printed, value
 

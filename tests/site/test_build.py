@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from autograder.errors import UserError
+from autograder.course.errors import UserError
 from autograder.site import execute, stage
 from autograder.site.build import build_site
 from autograder.site.publish import MANIFEST, publish

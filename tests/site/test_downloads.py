@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder.release.handout import kit_files
+from autograder.exercises.handout import kit_files
 from autograder.site import pages
 from autograder.site.plain import plain_markdown
 from tests.site.test_chapters import WITH_CODE

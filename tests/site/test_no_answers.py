@@ -12,8 +12,8 @@ import nbformat
 import pytest
 import snowballstemmer
 
+from autograder.exercises.markdown import assignment_names, instructor_notebook
 from autograder.exercises.registry import built_in_exercises
-from autograder.release.source import assignment_names, instructor_notebook
 from autograder.site import stage
 
 PICTURES_AND_FONTS = (".png", ".svg", ".woff", ".woff2", ".ttf")

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
-from autograder.release.source import assignment_names
+from autograder.exercises.markdown import assignment_names
 from autograder.site import stage
 from tests.site.browsing import PHONE, visit
 

@@ -14,11 +14,11 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
+from autograder.course.limits import Limits
 from autograder.sandbox import scratch
 from autograder.sandbox.inside import privileges
 from autograder.sandbox.inside.serving import prepare_for_students, serve
 from autograder.sandbox.inside.warming import warm_shell
-from autograder.sandbox.limits import Limits
 
 
 class Parent:

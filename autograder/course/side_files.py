@@ -1,0 +1,28 @@
+"""Which of a student's other files, such as a module of helpers, their notebook is given."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from autograder.course.submission import TIMESTAMP, is_notebook
+
+MOST_FILES = 200
+MOST_BYTES = 100 * 2**20
+DEEPEST = 6
+
+
+def side_files(sizes: Mapping[str, int], ours: Iterable[str]) -> list[str]:
+    """Return the names to keep, shallowest first. None may stand in the way of one of `ours`."""
+    files = {PurePosixPath(name.casefold()) for name in [*ours, "labkit", TIMESTAMP]}
+    folders = {parent for file in files for parent in file.parents}
+    kept: list[str] = []
+    room = MOST_BYTES
+    for name in sorted(sizes, key=lambda name: (name.count("/"), name)):
+        path = PurePosixPath(name.casefold())
+        wanted = not is_notebook(name) and not name.startswith(".") and len(path.parts) <= DEEPEST
+        is_free = path not in folders and files.isdisjoint([path, *path.parents])
+        if wanted and is_free and sizes[name] <= room and len(kept) < MOST_FILES:
+            kept.append(name)
+            room -= sizes[name]
+            files.add(path)
+            folders.update(path.parents)
+    return kept

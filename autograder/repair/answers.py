@@ -1,0 +1,97 @@
+"""See that the student's own code, and no stub, is what the tests meet."""
+
+from itertools import pairwise
+
+from autograder.repair.code import Block, comment_out
+from autograder.repair.draft import Draft, Piece
+from autograder.repair.template import Kind
+from autograder.repair.text import squash
+
+
+def retype_answers(draft: Draft) -> None:
+    """Make code of the answer cells that are still text, so that later steps see their stubs."""
+    texts = [piece for piece in draft.pieces if piece.kind is Kind.ANSWER and not piece.is_code]
+    draft.replace({piece: [piece.rewritten(piece.source)] for piece in texts})
+
+
+def adopt_answers(draft: Draft) -> None:
+    """Find the answers that no `def` gave away, where the answer's own cell is blank or gone."""
+    taken = draft.by_slot()
+    for slot in draft.template.of_kind(Kind.ANSWER):
+        own = taken.get(slot, [])
+        if not all(piece.is_untouched for piece in own):
+            continue
+        if slot.functions or not own:
+            for piece in draft.unmatched():
+                piece.slot = slot if piece.binds & (slot.functions or slot.variables) else None
+        elif slot.cell.metadata.nbgrader.grade:
+            _adopt_cell_below(draft, own[-1])
+
+
+def _adopt_cell_below(draft: Draft, stub: Piece) -> None:
+    """Other code counts when it runs, but code that is marked by hand has to be in its cell."""
+    below = dict(pairwise(draft.pieces)).get(stub)
+    if below is None or below.slot or below.foreign or below.as_released or not below.key:
+        return
+    if below.is_code or not below.source.startswith(("#", "---")):
+        answer = below if below.is_code else below.rewritten(comment_out(below.source))
+        answer.slot = stub.slot
+        draft.replace({below: [answer]})
+
+
+def remove_stubs(draft: Draft) -> None:
+    """Take out each stub that the student's real answer makes needless."""
+    answered, filled = draft.answered_functions(), set()
+    for piece in draft.pieces:
+        if piece.slot is None or piece.kind is not Kind.ANSWER or piece.is_untouched:
+            continue
+        assigned = {name for block in piece.blocks if not block.function for name in block.binds}
+        answered |= assigned & piece.slot.functions
+        if not piece.slot.functions:
+            filled.add(piece.slot)
+    changes: dict[Piece, list[Piece]] = {}
+    for piece in draft.pieces:
+        if piece.slot is None or piece.kind is not Kind.ANSWER:
+            continue
+        stubs = [b for b in piece.blocks if b.function in answered and draft.template.is_stub(b)]
+        if stubs:
+            changes[piece] = _without(piece, stubs)
+        elif piece.slot in filled and piece.is_untouched:
+            changes[piece] = []
+        if piece in changes:
+            draft.note(
+                f"An unfilled copy of {piece.slot.name} was ignored in favour of the answer."
+            )
+    draft.replace(changes)
+
+
+def _without(piece: Piece, stubs: list[Block]) -> list[Piece]:
+    released = {squash(block.text) for block in piece.slot.blocks} if piece.slot else set()
+    needless = set(map(id, stubs))
+    texts = [
+        comment_out(block.text) if id(block) in needless else block.text
+        for block in piece.blocks
+        # A stub with the student's own remarks in it stays, as a comment.
+        if id(block) not in needless or not (squash(block.text) in released or piece.as_released)
+    ]
+    rest = piece.rewritten("\n".join(texts).strip("\n"))
+    if piece.slot and piece.slot.functions and not rest.binds & piece.slot.functions:
+        rest.slot = None
+    return [rest] if rest.key else []
+
+
+def choose_answers(draft: Draft) -> None:
+    """Leave each answer's metadata to the one copy that is in force at its first test."""
+    taken = draft.by_slot()
+    place = {piece: number for number, piece in enumerate(draft.pieces)}
+    tests = draft.template.of_kind(Kind.TEST)
+    for slot in draft.template.of_kind(Kind.ANSWER):
+        copies = taken[slot]
+        if len(copies) == 1:
+            continue
+        ends = [place[taken[test][0]] for test in tests if slot in test.answers]
+        above = [piece for piece in copies if place[piece] < min(ends, default=len(place))]
+        chosen = (above or copies)[-1]
+        for piece in copies:
+            piece.slot = slot if piece is chosen else None
+        draft.note(f"{slot.name} is answered in several cells; the last one above its test counts.")

@@ -1,0 +1,29 @@
+"""Tell a cell that an earlier release held from one that the student wrote."""
+
+import hashlib
+import re
+
+from nbformat import NotebookNode
+from nbgrader.utils import compute_checksum
+
+from autograder.repair.template import grade_id_of, label_of
+
+_STUB = re.compile("YOUR (ANSWER|CODE) HERE")
+_SHOWN_POINTS = re.compile(r"\([\d.]+ points?\)")
+
+
+def is_as_released(cell: NotebookNode) -> bool:
+    """Does the cell's own checksum, or its id, show that its text was never changed?
+
+    A student can forge both, and only has their own text ignored by it.
+    """
+    if label_of(cell).get("solution") and not _STUB.search(cell["source"]):
+        return False  # an answer is never thrown away on the word of a checksum
+    if grade_id_of(cell):
+        try:
+            return compute_checksum(cell) == label_of(cell).get("checksum")
+        except (KeyError, TypeError, ValueError, OverflowError):  # points that are no number
+            return False
+    # The course's own cells are named after their text as it was before points were filled in.
+    text = _SHOWN_POINTS.sub("(points)", cell["source"])
+    return cell.get("id") == hashlib.sha256(text.encode()).hexdigest()[:12]

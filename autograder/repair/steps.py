@@ -1,0 +1,117 @@
+"""Turn a submitted notebook into one that is ready to run, mark and show."""
+
+from typing import NamedTuple
+
+from nbformat import NotebookNode
+
+from autograder.repair import answers, given, matching, placing, recutting, written
+from autograder.repair.cells import give_ids
+from autograder.repair.draft import Draft, Piece
+from autograder.repair.resemblance import SAME_ASSIGNMENT, resemblance
+from autograder.repair.template import READ_ONLY, SOLUTIONS, Kind, Slot, Template, grade_id_of
+from autograder.repair.values import as_count, clean_json
+
+__all__ = ["SAME_ASSIGNMENT", "Repaired", "repair", "resemblance", "work_done"]
+
+_STEPS = (
+    recutting.rejoin_functions,
+    matching.match_unchanged,
+    recutting.revive_code,
+    recutting.isolate_machine_lines,
+    recutting.split_merged,
+    matching.match_functions,
+    matching.match_labels,
+    matching.match_similar,
+    matching.match_by_place,
+    given.restore_read_only,
+    answers.retype_answers,
+    answers.adopt_answers,
+    answers.remove_stubs,
+    written.gather_written,
+    given.restore_setup,
+    placing.restore_missing,
+    placing.place_tests,
+    answers.choose_answers,
+    given.release_edited,
+)
+
+
+class Repaired(NamedTuple):
+    notebook: NotebookNode
+    notes: list[str]  # they name cells of the template, and never quote the student
+
+
+def repair(submitted: NotebookNode, template: Template) -> Repaired:
+    """Return the student's cells with each nbgrader cell of the template among them exactly once.
+
+    `submitted` comes from `read_notebook` and is not changed. The result shares its outputs.
+    """
+    draft = _mend(submitted, template)
+    _note_lost_labels(draft)
+    unused = set(template.slots)
+    cells, plain = [], []
+    for piece in draft.pieces:
+        cells.append(_cell(piece))
+        if piece.slot in unused:
+            unused.remove(piece.slot)
+        else:
+            plain.append(cells[-1])
+    give_ids(plain, reserved=[slot.cell.id for slot in template.slots])
+    metadata = clean_json(template.metadata)
+    notebook = NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
+    return Repaired(notebook, list(draft.notes))
+
+
+def work_done(submitted: NotebookNode, template: Template) -> int:
+    """Return how many answers differ from their stubs."""
+    pieces = _mend(submitted, template).pieces
+    return sum(piece.kind in SOLUTIONS and not _is_blank(piece) for piece in pieces)
+
+
+def _mend(submitted: NotebookNode, template: Template) -> Draft:
+    draft = Draft(submitted, template)
+    for step in _STEPS:
+        step(draft)
+    return draft
+
+
+def _is_blank(piece: Piece) -> bool:
+    return piece.is_untouched or piece.as_released or not (piece.key and piece.origin)
+
+
+def _note_lost_labels(draft: Draft) -> None:
+    for piece in draft.pieces:
+        if piece.slot and piece.origin and piece.kind is Kind.ANSWER:
+            moved = piece.claim is not piece.slot and draft.claims[piece.slot]
+            if moved or (grade_id_of(piece.origin) and piece.claim not in (piece.slot, None)):
+                draft.note(f"The answer to {piece.slot.name} was found in another cell.")
+
+
+def _cell(piece: Piece) -> NotebookNode:
+    origin = piece.origin or NotebookNode()
+    cell = NotebookNode(
+        cell_type=piece.cell_type,
+        id=origin.get("id", ""),
+        metadata=NotebookNode(),
+        source=piece.source,
+    )
+    attachments = piece.attachments
+    if slot := piece.slot:
+        cell["cell_type"], cell["id"] = slot.cell["cell_type"], slot.cell["id"]
+        cell["metadata"] = clean_json(slot.cell["metadata"])
+        if _shows_template(piece, slot):
+            cell["source"], attachments = slot.cell["source"], slot.cell.get("attachments", {})
+    if cell["cell_type"] == "code":
+        saved = piece.kind is not Kind.TEST
+        cell["execution_count"] = as_count(origin.get("execution_count")) if saved else None
+        cell["outputs"] = list(piece.outputs) if saved else []
+    elif attachments:
+        cell["attachments"] = clean_json(attachments)
+    return cell
+
+
+def _shows_template(piece: Piece, slot: Slot) -> bool:
+    """A blank answer gets the stub back to the letter, which is how nbgrader knows it for blank."""
+    if slot.kind in SOLUTIONS:
+        return piece.is_untouched or (_is_blank(piece) and not slot.binds)
+    return slot.kind in READ_ONLY or piece.is_untouched

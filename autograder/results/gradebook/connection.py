@@ -1,0 +1,67 @@
+"""Open a course's gradebook, making it first if need be."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sql
+from nbgrader.api import Base, Gradebook
+from nbgrader.dbutil import ALEMBIC_DIR
+
+from autograder.course.errors import UserError
+from autograder.course.files import UNFINISHED
+from autograder.course.folder import Course
+
+# Verdicts live beside nbgrader's tables, so that one transaction stores them with the scores.
+RESULTS = sql.Table(
+    "lowrank_result",
+    sql.MetaData(),
+    sql.Column("assignment", sql.Text, primary_key=True),
+    sql.Column("student", sql.Text, primary_key=True),
+    sql.Column("result", sql.Text, nullable=False),
+)
+# nbgrader leaves these unindexed, so that without them each write slows as the term goes on.
+FOREIGN_KEYS = {
+    "grade": "notebook_id",
+    "comment": "notebook_id",
+    "submitted_notebook": "assignment_id",
+    "submitted_assignment": "student_id",
+}
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Gradebook]:
+    try:
+        if not course.gradebook.exists():
+            _create(course.gradebook)
+        with Gradebook(_url(course.gradebook)) as gradebook:
+            RESULTS.create(gradebook.db.connection(), checkfirst=True)
+            for table, column in FOREIGN_KEYS.items():
+                index = f"CREATE INDEX IF NOT EXISTS lowrank_{table} ON {table} ({column})"
+                gradebook.db.execute(sql.text(index))
+            gradebook.db.commit()
+            yield gradebook
+    except sql.exc.DatabaseError as error:
+        raise UserError(
+            f"{course.gradebook}: {error.orig}. What it held before is unchanged. "
+            "Mend the cause and run the command again."
+        ) from error
+
+
+def _url(file: Path) -> sql.URL:
+    return sql.URL.create("sqlite", database=str(file), query={"timeout": "60"})
+
+
+def _create(file: Path) -> None:
+    """Make an empty gradebook. nbgrader's way needs `alembic` on the PATH, and can stop halfway."""
+    from alembic.script import ScriptDirectory
+
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+    draft = file.with_name(file.name + UNFINISHED)
+    draft.unlink(missing_ok=True)
+    engine = sql.create_engine(_url(draft), poolclass=sql.NullPool)
+    with engine.begin() as connection:
+        Base.metadata.create_all(connection)
+        connection.execute(sql.text("CREATE TABLE alembic_version (version_num VARCHAR(32))"))
+        connection.execute(sql.text("INSERT INTO alembic_version VALUES (:v)"), {"v": version})
+    draft.replace(file)

@@ -1,0 +1,130 @@
+"""One assignment's scores and marks, in nbgrader's own tables.
+
+nbgrader's `SaveAutoGrades` commits once a cell. This writes the same rows once a batch.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sql
+from nbgrader import api
+
+from autograder.course.result import Result
+from autograder.results.gradebook.connection import RESULTS
+
+GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
+STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
+NOTEBOOKS = api.SubmittedNotebook.__table__
+BY_HAND = {GRADES: ("manual_score", "extra_credit"), COMMENTS: ("manual_comment",)}
+
+
+@dataclass
+class Mark:
+    """What a marker has entered for a cell in the Formgrader."""
+
+    manual_score: float | None = None
+    extra_credit: float | None = None
+    manual_comment: str | None = None
+
+
+class Ledger:
+    def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
+        self._session, self._name = gradebook.db, assignment
+        stored = gradebook.find_assignment(assignment)
+        self._assignment_id = stored.id
+        self._notebook_ids = [notebook.id for notebook in stored.notebooks]
+        self._cells: dict[sql.Table, dict[str, tuple[str, str]]] = {GRADES: {}, COMMENTS: {}}
+        for notebook in stored.notebooks:
+            kinds = {GRADES: notebook.grade_cells, COMMENTS: notebook.solution_cells}
+            for table, cells in kinds.items():
+                for cell in [*cells, *notebook.task_cells]:
+                    self._cells[table][cell.id] = (f"{notebook.name}/{cell.name}", notebook.id)
+
+    def results(self, student: str | None = None) -> dict[str, Result]:
+        query = sql.select(RESULTS.c.student, RESULTS.c.result).filter_by(assignment=self._name)
+        rows = self._session.execute(query.filter_by(student=student) if student else query)
+        return {student: Result.from_json(text) for student, text in rows}
+
+    def students(self) -> set[str]:
+        """Return those whom nbgrader lists as having handed this assignment in."""
+        query = sql.select(SUBMISSIONS.c.student_id).filter_by(assignment_id=self._assignment_id)
+        return set(self._session.scalars(query))
+
+    def marks(self) -> dict[str, dict[str, Mark]]:
+        """Return the marks by student and cell."""
+        marks: dict[str, dict[str, Mark]] = defaultdict(lambda: defaultdict(Mark))
+        for table, fields in BY_HAND.items():
+            query = (
+                sql.select(SUBMISSIONS.c.student_id, table.c.cell_id, *(table.c[f] for f in fields))
+                .select_from(table.join(NOTEBOOKS).join(SUBMISSIONS))
+                .where(SUBMISSIONS.c.assignment_id == self._assignment_id)
+            )
+            for student, cell_id, *values in self._session.execute(query):
+                if cell_id in self._cells[table]:
+                    mark = marks[student][self._cells[table][cell_id][0]]
+                    vars(mark).update(zip(fields, values, strict=True))
+        return marks
+
+    def record(self, result: Result, name: str, handed_in: datetime | None) -> None:
+        """Store a result, keeping each mark whose text is unchanged. Then call `commit`."""
+        earlier = self.results(result.student).get(result.student) or Result(result.student, "")
+        result.texts, result.shelf = earlier.texts | result.texts, earlier.shelf
+        notebooks = self._submitted_notebooks(result.student, name, handed_in)
+        for table in BY_HAND:
+            self._record_cells(table, notebooks, result, earlier.texts)
+        row = {"assignment": self._name, "student": result.student, "result": result.to_json()}
+        self._session.execute(RESULTS.insert().prefix_with("OR REPLACE"), row)
+
+    def commit(self) -> None:
+        self._session.commit()
+
+    def _submitted_notebooks(self, student: str, name: str, at: datetime | None) -> dict[str, str]:
+        # The Formgrader writes a name into its pages as it stands.
+        listed = {"id": student, "last_name": re.sub(r"""[<>&"\\]""", "", name)[:128] or None}
+        self._session.execute(STUDENTS.insert().prefix_with("OR IGNORE"), listed)
+        submission = self._row_id(
+            SUBMISSIONS, assignment_id=self._assignment_id, student_id=student
+        )
+        stamp = at and at.astimezone(UTC).replace(tzinfo=None)
+        self._session.execute(SUBMISSIONS.update().filter_by(id=submission), {"timestamp": stamp})
+        return {
+            notebook: self._row_id(NOTEBOOKS, assignment_id=submission, notebook_id=notebook)
+            for notebook in self._notebook_ids
+        }
+
+    def _row_id(self, table: sql.Table, **fields: str) -> str:
+        self._session.execute(table.insert().prefix_with("OR IGNORE"), fields)
+        return self._session.scalar(sql.select(table.c.id).filter_by(**fields))
+
+    def _record_cells(
+        self, table: sql.Table, notebooks: dict[str, str], result: Result, texts: dict[str, str]
+    ) -> None:
+        query = table.select().where(table.c.notebook_id.in_(notebooks.values()))
+        stored = {row.cell_id: row._asdict() for row in self._session.execute(query)}
+        rows = []
+        for cell_id, (key, notebook) in self._cells[table].items():
+            new = {"id": api.new_uuid(), "cell_id": cell_id, "notebook_id": notebooks[notebook]}
+            row = stored.get(cell_id) or new | dict.fromkeys(BY_HAND[table])
+            if key in texts and texts[key] != result.texts[key]:
+                _shelve(row, BY_HAND[table], result, f"{table.name}/{key}", texts[key], key)
+            if table is GRADES:
+                row["auto_score"] = result.scores.get(key)
+                row["needs_manual_grade"] = row["auto_score"] is row["manual_score"] is None
+            else:
+                row["auto_comment"] = "No response." if result.answers.get(key) == "" else None
+            rows.append(row)
+        if rows:
+            self._session.execute(table.insert().prefix_with("OR REPLACE"), rows)
+
+
+def _shelve(
+    row: dict[str, Any], fields: tuple[str, ...], result: Result, place: str, old: str, key: str
+) -> None:
+    """Put away the mark of the old text, and bring back any that the new text once had."""
+    mark = {field: row[field] for field in fields}
+    if any(value is not None for value in mark.values()):
+        result.shelf[f"{place}/{old}"] = mark
+    row |= result.shelf.pop(f"{place}/{result.texts[key]}", dict.fromkeys(fields))
