@@ -1,8 +1,9 @@
 # Paths are relative throughout, so that the checkout may lie in a folder whose name has a space.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: all book demo test lint benchmark pins clean
+.PHONY: all book demo test quick lint benchmark pins clean
 
 all: book demo
 	@echo
@@ -22,16 +23,21 @@ lint: .venv/installed
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+	$(BIN)/deptry .
 
 test: lint
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+	$(PYTEST)
+
+quick: lint
+	$(PYTEST) -m "not slow"
 
 benchmark: .venv/installed
 	$(BIN)/python -m benchmarks
 
 # Needs uv. One file serves Python 3.11 to 3.13 on every system.
 pins:
-	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --output-file requirements.txt
 
 clean:

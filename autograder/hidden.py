@@ -19,7 +19,7 @@ def hidden_test(name: str) -> float:
     """Return the points that the function `name` earns, which nbgrader reads as partial credit."""
     function = inspect.currentframe().f_back.f_globals.get(name)  # type: ignore[union-attr]
     course, assignment = _whereabouts()
-    exercise = course_exercises(course.exercises)[name]
+    exercise = course_exercises(course.exercises, [name])[name]
     recording = record(exercise, course.seed(), with_mistakes=False)
     verdict = judge(recording, lambda case: call(function, case.arguments, case.repeat))
     return verdict.points(_points(course.source(assignment), name))

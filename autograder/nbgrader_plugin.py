@@ -3,38 +3,32 @@
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
+import nbformat
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder.commands.grade import record, require_confinement
+from autograder.commands.workers import Options, grade_all, make_grader, require_confinement
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.course.result import GRADED
-from autograder.course.settings import read_settings
 from autograder.course.submission import read_submission
-from autograder.grading.job import Job
-from autograder.results.gradebook.connection import open_gradebook
-from autograder.results.gradebook.ledger import Ledger
-from autograder.results.gradebook.structure import record_structure
+from autograder.results.gradebook.ledger import open_ledger
 
 
 class ConfinedAutograde(NbGraderPreprocessor):
-    """Repairs, runs and scores a submission, and records it, exactly as `lowrank grade` does."""
+    """Repairs, runs, scores and stores a submission, exactly as `lowrank grade` does."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         require_confinement()
-        names = resources["nbgrader"]
+        name, student, sheet = map(resources["nbgrader"].get, ("assignment", "student", "notebook"))
         course = Course.open(Path(CourseDirectory(config=self.config).root))
-        job = Job(course, load_assignment(course, names["assignment"]), read_settings(course))
-        with job.sandbox() as sandbox, course.locked(), open_gradebook(course) as gradebook:
-            record_structure(gradebook, job.assignment)
-            submission = read_submission(course, names["assignment"], names["student"])
-            result, notebooks = job.grade(submission, sandbox)
-            ledger = Ledger(gradebook, names["assignment"])
-            record(job, ledger, submission, result)
+        assignment = load_assignment(course, name)
+        with course.locked(), open_ledger(assignment) as ledger:
+            submission = read_submission(course, name, student)
+            (result,) = grade_all(make_grader(assignment), [submission], Options())
+            ledger.save(result, submission)
             ledger.commit()
-        if result.status != GRADED or names["notebook"] not in notebooks:
-            raise UserError(f"{names['student']} was not scored: {result.status}")
-        return notebooks[names["notebook"]], resources
+        graded = course.autograded(name, student) / f"{sheet}.ipynb"
+        if not graded.exists():
+            raise UserError(f"{student} was not scored: {result.status}")
+        return nbformat.read(graded, 4), resources

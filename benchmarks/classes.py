@@ -8,9 +8,9 @@ import nbformat
 import nbgrader
 from nbformat import NotebookNode
 
+from autograder.commands.synthetic_class import honest_class, saved
 from autograder.course.assignment import load_assignment
 from autograder.course.folder import Course
-from autograder.specs.synthetic import honest_class, saved
 
 GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 

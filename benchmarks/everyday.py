@@ -8,8 +8,8 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.exercises.recorder import VISIBLE_SEED, record
-from autograder.exercises.registry import built_in_exercises
 from autograder.exercises.spec import Exercise
+from autograder.specs.catalogue import built_in_exercises
 from benchmarks.timing import lowrank, print_table, seconds
 from labkit import datasets
 from labkit.checking.calling import call_unwatched

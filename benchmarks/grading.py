@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from autograder.course.create import create_course
+from autograder.commands.init import create_course
 from autograder.course.folder import Course
 from benchmarks.classes import copy_of, outside_course, student, write_class
 from benchmarks.timing import lowrank, print_table, seconds

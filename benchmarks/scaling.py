@@ -4,12 +4,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.commands.init import create_course
 from autograder.course.assignment import load_assignment
-from autograder.course.create import create_course
 from autograder.course.folder import Course
 from autograder.course.result import Result
-from autograder.results.gradebook.connection import open_gradebook
-from autograder.results.gradebook.ledger import Ledger
+from autograder.course.submission import read_submission
+from autograder.results.gradebook.ledger import open_ledger
 from benchmarks.classes import copy_of, student, write_class
 from benchmarks.timing import lowrank, measure, print_table
 
@@ -18,12 +18,13 @@ NAME = "03-pca"
 
 def fill_gradebook(course: Course, size: int) -> None:
     """Give every student a row for each cell of each other assignment."""
-    with open_gradebook(course) as gradebook:
-        for name in set(course.assignments()) - {NAME}:
-            scores = {question.key: 1.0 for question in load_assignment(course, name).questions}
-            ledger = Ledger(gradebook, name)
-            for number in range(size):
-                ledger.record(Result(student(number), "", scores=dict(scores)), "", None)
+    for name in set(course.assignments()) - {NAME}:
+        assignment = load_assignment(course, name)
+        scores = {question.key: 1.0 for question in assignment.questions}
+        with open_ledger(assignment) as ledger:
+            for who in map(student, range(size)):
+                result = Result(who, "", scores=dict(scores))
+                ledger.save(result, read_submission(course, name, who))
             ledger.commit()
 
 

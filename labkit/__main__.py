@@ -2,6 +2,6 @@
 
 import sys
 
-from labkit.rehearsal import main
+from labkit.last_check import main
 
 sys.exit(main(sys.argv[1:]))

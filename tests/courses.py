@@ -11,13 +11,11 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.course.assignment import Sheet
-from autograder.course.create import create_course
-from autograder.course.student_copy import student_notebook
-from autograder.exercises.markdown import instructor_notebook
-from autograder.repair.template import Template
+from autograder.commands.init import create_course
+from autograder.commands.synthetic_class import answered, saved
+from autograder.exercises.markdown import sheet_from_markdown
 from autograder.sandbox.support import confinement_gap
-from autograder.specs.synthetic import answered, saved
+from autograder.specs.catalogue import built_in_exercises
 
 PCA = "03-pca"
 AUTOMATIC = 13
@@ -30,9 +28,7 @@ needs_confinement = pytest.mark.skipif(bool(confinement_gap()), reason=str(confi
 
 @functools.cache
 def sheet(name=PCA):
-    instructor = instructor_notebook(name)
-    student = student_notebook(instructor)
-    return Sheet(name, instructor, student, Template(instructor, student))
+    return sheet_from_markdown(name, built_in_exercises())
 
 
 def solved(name=PCA, essay=ESSAY, **changes):

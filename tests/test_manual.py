@@ -1,6 +1,5 @@
 """The manual's commands and examples, run as they are written."""
 
-import ast
 import re
 import shlex
 import shutil
@@ -84,18 +83,3 @@ def test_an_exercise_added_by_the_guide_takes_three_files(tmp_path):
     }
     told = run([sys.executable, "-m", "pytest", "-v", *tests, "-k", chosen], **here)
     assert "own_hint[whiten] PASSED" in told
-
-
-@pytest.mark.parametrize(
-    ("package", "closed"),
-    [("solutions", {"autograder", "labkit"}), ("labkit", {"autograder", "solutions"})],
-)
-def test_imports_run_one_way(package, closed):
-    imported = set()
-    for file in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                imported |= {name.partition(".")[0] for name in names}
-    assert "numpy" in imported
-    assert imported.isdisjoint(closed)

@@ -1,1 +1,1 @@
-"""One module a command."""
+"""One module a command. Only here are stages joined, or is the terminal written to."""

@@ -2,35 +2,34 @@
 
 from pathlib import Path
 
-from autograder.commands.grade import Graded, grade_class
+from autograder.commands.grade import grade_class
+from autograder.commands.init import create_course
+from autograder.commands.synthetic_class import varied_class
+from autograder.commands.workers import Options
 from autograder.course.assignment import load_assignment
-from autograder.course.create import create_course
 from autograder.course.errors import UserError
-from autograder.course.settings import read_settings
-from autograder.grading.job import Job
 from autograder.intake.samples import SampleStudent, SampleSubmission, write_download, write_roster
 from autograder.sandbox.support import confinement_gap
-from autograder.specs.synthetic import varied_class
 
 ASSIGNMENT = "03-pca"
 DOWNLOAD, ROSTER = "synthetic-canvas-download.zip", "synthetic-canvas-roster.csv"
 
 
-def run_demo(out: Path, size: int) -> tuple[Job, Graded]:
-    students = [
-        SampleStudent(f"{n:02}", "Synthetic", f"synthetic{n:02}") for n in range(1, size + 1)
+def run(out: Path, students: int) -> None:
+    people = [
+        SampleStudent(f"{n:02}", "Synthetic", f"synthetic{n:02}") for n in range(1, students + 1)
     ]
     if any(not folder.name.startswith("synthetic") for folder in out.glob("submitted/*")):
         raise UserError(f"{out} holds real students' work. Give the demo a folder of its own.")
     course, _ = create_course(out)
     assignment = load_assignment(course, ASSIGNMENT)
-    files = varied_class(assignment.sheets[0], size)
+    files = varied_class(assignment.sheets[0], students)
     submissions = [
         SampleSubmission(student, {f"{ASSIGNMENT}.ipynb": content})
-        for student, content in zip(students, files, strict=True)
+        for student, content in zip(people, files, strict=True)
     ]
     write_download("canvas", course.root / DOWNLOAD, submissions, ASSIGNMENT)
-    write_roster("canvas", course.root / ROSTER, students, ASSIGNMENT, assignment.points)
-    # The notebooks are our own, so they may run where there is no confinement to be had.
-    job = Job(course, assignment, read_settings(course), confined=confinement_gap() is None)
-    return job, grade_class(job, course.root / DOWNLOAD)
+    write_roster("canvas", course.root / ROSTER, people, ASSIGNMENT, assignment.points)
+    # The notebooks are our own, so they may run on a machine that cannot confine.
+    options = Options(confined=confinement_gap() is None, download=course.root / DOWNLOAD)
+    grade_class(assignment, options)

@@ -1,110 +1,115 @@
-"""`lowrank grade`: collect, grade whatever has changed, and write the results."""
+"""`lowrank grade`: the whole pipeline, from a download to scores, feedback and a report."""
 
+import functools
+import logging
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
 from tqdm import tqdm
 
+from autograder.commands.summaries import class_summary, download_summary
+from autograder.commands.terminal import tell
+from autograder.commands.workers import Options, grade_all, make_grader, require_confinement
+from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
-from autograder.course.result import Result
-from autograder.course.submission import Submission, read_submission
-from autograder.grading.job import Job
-from autograder.grading.workers import all_cores, grade_all
-from autograder.intake.collect import Collected, collect
-from autograder.results.gradebook.connection import open_gradebook
-from autograder.results.gradebook.ledger import Ledger
-from autograder.results.gradebook.structure import record_structure
-from autograder.results.publish import publish
-from autograder.results.standing import Standings, class_standings
-from autograder.sandbox.support import confinement_gap
+from autograder.course.files import write_whole
+from autograder.course.folder import Course
+from autograder.course.result import Result, State, fingerprint
+from autograder.course.spreadsheet import csv_bytes
+from autograder.course.submission import Submission, read_submissions
+from autograder.intake.collect import collect
+from autograder.repair.choose import choose
+from autograder.results.folder import write_results
+from autograder.results.gradebook.ledger import Ledger, open_ledger
+from autograder.results.standing import class_standings
 
 SECONDS_BETWEEN_COMMITS = 1.0
 tqdm.monitor_interval = 0  # Its thread would make the workers' fork unsafe.
+log = logging.getLogger(__name__)
 
 
-@dataclass
-class Graded:
-    collected: Collected | None
-    regraded: int
-    standings: Standings
+def run(
+    assignment: str,
+    submissions: Path | None,
+    course: Path,
+    run_all: bool,
+    force: bool,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    options = Options(run_all, force, jobs, confined=not no_sandbox, download=submissions)
+    grade_class(load_assignment(Course.open(course), assignment), options)
 
 
-def require_confinement() -> None:
-    if gap := confinement_gap():
-        raise UserError(
-            f"Students' code cannot be confined here: {gap}. No notebook was run. Grade on a Linux "
-            "machine or container, or on Gradescope (`lowrank gradescope`). If you trust every "
-            "notebook with all of your files, use `lowrank grade --no-sandbox`."
-        )
-
-
-def grade_class(
-    job: Job, download: Path | None = None, workers: int | None = None, force: bool = False
-) -> Graded:
-    course, assignment = job.course, job.assignment
-    if job.confined:
+def grade_class(assignment: Assignment, options: Options) -> None:
+    course, name = assignment.course, assignment.name
+    if options.confined:
         require_confinement()
-    with course.locked(), open_gradebook(course) as gradebook:
-        record_structure(gradebook, assignment)
-        collected = (
-            collect(course, assignment, job.settings, download, job.choose) if download else None
-        )
-        submissions = submissions_of(job)
+    with course.locked(), open_ledger(assignment) as ledger:
+        if options.download:
+            log.info("intake: reading %s", options.download)
+            _collect(assignment, options.download)
+        submissions = read_submissions(course, name)
         if not submissions:
             raise UserError(
-                f"{course.root / 'submitted'} holds nothing for {assignment.name}. "
+                f"{course.root / 'submitted'} holds nothing for {name}. "
                 "Give the LMS's zip, or a folder of notebooks, after the assignment's name."
             )
-        ledger = Ledger(gradebook, assignment.name)
-        stored, listed = ledger.results(), ledger.students()
-        due = {
-            student: submission
-            for student, submission in submissions.items()
-            if force or student not in listed or _is_due(job, submission, stored.get(student))
-        }
-        ledger.commit()
-        _grade_and_record(job, due, ledger, workers or all_cores())
-        standings = class_standings(job, submissions, ledger)
-        publish(job, standings, collected)
-    return Graded(collected, len(due), standings)
+        pending = _pending(assignment, submissions, ledger, options)
+        log.info("grading: %d of %d submissions need to run", len(pending), len(submissions))
+        if pending:
+            results = grade_all(make_grader(assignment, options.run_all), pending, options)
+            quiet = log.isEnabledFor(logging.INFO)
+            shown = tqdm(results, f"Grading {name}", len(pending), mininterval=0.5, disable=quiet)
+            _save(shown, submissions, ledger)
+        log.info("results: writing scores, feedback and the report")
+        standings = class_standings(assignment, submissions, ledger)
+        write_results(assignment, standings)
+    tell(*class_summary(assignment, standings, len(pending)))
 
 
-def submissions_of(job: Job) -> dict[str, Submission]:
-    course, name = job.course, job.assignment.name
-    return {student: read_submission(course, name, student) for student in course.students(name)}
+def _collect(assignment: Assignment, download: Path) -> None:
+    course, chooser = assignment.course, functools.partial(choose, assignment)
+    collected = collect(course, assignment, assignment.settings, download, chooser)
+    ignored = [(name, "", f"ignored: {reason}") for name, reason in collected.ignored]
+    rows = [("file", "student", "fate"), *collected.files, *ignored]
+    write_whole(course.results(assignment.name) / "files.csv", csv_bytes(rows))
+    tell(*download_summary(collected))
 
 
-def record(job: Job, ledger: Ledger, submission: Submission, result: Result) -> None:
-    handed_in = submission.handed_in and job.settings.aware(submission.handed_in)
-    name = submission.student.name
-    ledger.record(result, name if name != result.student else "", handed_in)
+def _pending(
+    assignment: Assignment, submissions: dict[str, Submission], ledger: Ledger, options: Options
+) -> list[Submission]:
+    """Return the submissions that have no stored result, or one that no longer holds."""
+    stored, listed = ledger.results(), ledger.students()
+    ledger.commit()
+
+    def is_current(student: str) -> bool:
+        result = stored.get(student)
+        if not result or result.fingerprint != fingerprint(assignment, submissions[student]):
+            return False
+        autograded = assignment.course.autograded(assignment.name, student)
+        is_whole = student in listed and (not result.scores or any(autograded.glob("*.ipynb")))
+        ran_enough = result.ran_all or not options.run_all
+        return is_whole and ran_enough and result.state is not State.CRASHED
+
+    return [work for name, work in submissions.items() if options.force or not is_current(name)]
 
 
-def _is_due(job: Job, submission: Submission, result: Result | None) -> bool:
-    if result is None or result.fingerprint != job.fingerprint(submission):
-        return True
-    autograded = job.course.autograded(job.assignment.name, result.student)
-    lost = bool(result.scores) and not any(autograded.glob("*.ipynb"))
-    return lost or (job.run_all and not result.ran_all)
-
-
-def _grade_and_record(job: Job, due: dict[str, Submission], ledger: Ledger, workers: int) -> None:
-    if not due:
-        return
-    job.prepare()
+def _save(results: Iterable[Result], submissions: dict[str, Submission], ledger: Ledger) -> None:
     waiting: list[Result] = []
 
     def write() -> None:
         # One short transaction a batch, so that a Formgrader that is open is never locked out.
         for result in waiting:
-            record(job, ledger, due[result.student], result)
+            ledger.save(result, submissions[result.student])
         ledger.commit()
         waiting.clear()
 
     last_write = time.monotonic()
-    results = grade_all(job, list(due.values()), workers)
-    for result in tqdm(results, f"Grading {job.assignment.name}", len(due), mininterval=0.5):
+    for result in results:
+        log.info("grading: %s: %s", result.student, " ".join([f"{result.status}.", *result.notes]))
         waiting.append(result)
         if time.monotonic() - last_write > SECONDS_BETWEEN_COMMITS:
             write()

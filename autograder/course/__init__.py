@@ -1,1 +1,1 @@
-"""A course folder: its layout, its settings and its assignments."""
+"""The course folder, its settings, and the records that pass between the stages."""

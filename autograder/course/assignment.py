@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
-from nbgrader import utils
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config, PyFileConfigLoader
 
-from autograder.course.cells import tested_exercise
+from autograder.course.cells import cell_key, has_points, is_answer, tested_exercise
 from autograder.course.errors import UserError
-from autograder.course.files import files_in
+from autograder.course.files import digest, digest_of_files, files_in
 from autograder.course.folder import Course
-from autograder.course.student_copy import student_notebook
-from autograder.repair.template import Template
+from autograder.course.settings import Settings, read_settings
+from autograder.course.sheet import Sheet, student_notebook
 
+_PROJECT = Path(__file__).parents[2]
 _MARKERS = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 RESERVED_COLUMNS = {"student", "status", "total", "late_penalty", "final", "name", "notes"}
 
@@ -36,17 +35,9 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """One notebook of an assignment. Ours have one; other nbgrader courses may have several."""
-
-    name: str
-    instructor: NotebookNode
-    student: NotebookNode
-    template: Template
-
-
-@dataclass(frozen=True)
 class Assignment:
+    course: Course
+    settings: Settings
     name: str
     sheets: tuple[Sheet, ...]
     files: dict[str, Path]  # all that lies beside the notebooks
@@ -62,21 +53,32 @@ class Assignment:
 
     @property
     def exercises(self) -> list[str]:
-        cells = [cell for sheet in self.sheets for cell in sheet.instructor.cells]
-        return [name for cell in cells if (name := tested_exercise(cell))]
+        return [name for sheet in self.sheets for name in sheet.exercises]
 
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """A digest of all but the submission that a score depends on, this program included."""
+        packages = [_PROJECT / name for name in ("autograder", "labkit", "solutions")]
+        code = [file for folder in packages for file in sorted(folder.rglob("*.py"))]
+        folders = (self.course.source(self.name), self.course.exercises)
+        return digest(
+            [
+                *(file.read_bytes() for file in code),
+                *(digest_of_files(files_in(folder)) for folder in folders),
+                self.course.seed() if self.exercises else "",
+                repr(self.settings.limits),
+            ]
+        )
 
-def cell_key(sheet: str, cell: NotebookNode) -> str:
-    """Return what names a cell of nbgrader's within an assignment."""
-    return f"{sheet}/{cell.metadata.nbgrader.grade_id}"
-
-
-def is_answer(cell: NotebookNode) -> bool:
-    return utils.is_solution(cell) or utils.is_task(cell)
-
-
-def has_points(cell: NotebookNode) -> bool:
-    return utils.is_grade(cell) or utils.is_task(cell)
+    @functools.cached_property
+    def others(self) -> list["Assignment"]:
+        """The course's other assignments, to name one that was handed in by mistake."""
+        found = []
+        for name in sorted(set(self.course.assignments()) - {self.name}):
+            # A draft of next week's must not stop this week's class.
+            with contextlib.suppress(UserError):
+                found.append(load_assignment(self.course, name))
+        return found
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -89,7 +91,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _refuse_strays(course.source(name), sheets)
     names = {sheet.name for sheet in sheets}
     beside = {key: file for key, file in files.items() if not _may_hold_answers(file, names)}
-    return Assignment(name, sheets, beside)
+    return Assignment(course, read_settings(course), name, sheets, beside)
 
 
 def _may_hold_answers(file: Path, sheets: set[str]) -> bool:
@@ -100,7 +102,7 @@ def _may_hold_answers(file: Path, sheets: set[str]) -> bool:
 
 def _refuse_strays(folder: Path, sheets: tuple[Sheet, ...]) -> None:
     """A copy or a scratch notebook beside one of ours would count as part of the assignment."""
-    tested = {s.name: set(filter(None, map(tested_exercise, s.instructor.cells))) for s in sheets}
+    tested = {sheet.name: set(sheet.exercises) for sheet in sheets}
     own = tested.get(folder.name)
     for sheet in sheets:
         is_stray = own and (own & tested[sheet.name] or not _questions(sheet, several=True))
@@ -135,7 +137,7 @@ def _sheet(course: Course, file: Path, config: Config) -> Sheet:
     language = instructor.metadata.get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
         raise UserError(f"{file} is written in {language}, and only Python can be graded.")
-    return Sheet(file.stem, instructor, student, Template(instructor, student))
+    return Sheet(file.stem, instructor, student)
 
 
 def _questions(sheet: Sheet, several: bool) -> list[Question]:

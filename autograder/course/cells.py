@@ -1,11 +1,53 @@
-"""The test cell of an exercise that has a spec: how it is written, and how it is recognised."""
+"""What a notebook's cell is for: an answer, a test, or the test of an exercise that has a spec."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from typing import Any
 
+from labkit.notebooks.values import as_dict
+
+Cell = Mapping[str, Any]
 _IMPORT = "from autograder.hidden import hidden_test"
 _CALL = re.compile(r"""^hidden_test\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
+
+
+def label_of(cell: Cell) -> dict[str, Any]:
+    """Return the cell's nbgrader metadata, if it has any that gives it a role."""
+    label = as_dict(cell["metadata"].get("nbgrader"))
+    return label if any(map(label.get, ("grade", "solution", "locked", "task"))) else {}
+
+
+def grade_id_of(cell: Cell) -> str:
+    grade_id = label_of(cell).get("grade_id")
+    return grade_id if isinstance(grade_id, str) else ""
+
+
+def cell_key(sheet: str, cell: Cell) -> str:
+    """Return what names a cell of nbgrader's within an assignment."""
+    return f"{sheet}/{grade_id_of(cell)}"
+
+
+def id_from_text(source: str) -> str:
+    """Return the id of a cell of our own assignments, so that two builds give the same release."""
+    return hashlib.sha256(source.encode()).hexdigest()[:12]
+
+
+def is_answer(cell: Cell) -> bool:
+    return _is(cell, "solution") or _is(cell, "task")
+
+
+def has_points(cell: Cell) -> bool:
+    return _is(cell, "grade") or _is(cell, "task")
+
+
+def is_test(cell: Cell) -> bool:
+    return cell["cell_type"] == "code" and _is(cell, "grade") and not _is(cell, "solution")
+
+
+def _is(cell: Cell, role: str) -> bool:
+    # Not nbgrader's own helpers: a hidden test needs this file, and would wait for their import.
+    return bool(label_of(cell).get(role))
 
 
 def spec_test_source(name: str) -> str:
@@ -15,11 +57,9 @@ def spec_test_source(name: str) -> str:
     )
 
 
-def tested_exercise(cell: Mapping[str, Any]) -> str | None:
+def tested_exercise(cell: Cell) -> str | None:
     """Return the name of the exercise whose spec this cell runs, if it runs one."""
-    label = cell["metadata"].get("nbgrader", {})
-    is_test = cell["cell_type"] == "code" and label.get("grade") and not label.get("solution")
-    found = _CALL.search(cell["source"]) if is_test else None
+    found = _CALL.search(cell["source"]) if is_test(cell) else None
     return found[1] if found else None
 
 

@@ -1,7 +1,7 @@
 """Where things lie in a course folder. Any nbgrader course folder will do."""
 
 import difflib
-import sys
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from autograder.course.errors import UserError
 
 FORMAT = 1
 SEED_FILE = "secret_seed.txt"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Course:
         try:
             lock.acquire(timeout=0.5)
         except Timeout:
-            print("Another command is working on this course. Waiting for it.", file=sys.stderr)
+            log.warning("Another command is working on this course. Waiting for it.")
             lock.acquire()
         try:
             yield

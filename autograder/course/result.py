@@ -1,12 +1,25 @@
 """What grading found for one submission. The gradebook stores it as JSON."""
 
+import enum
 import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from autograder.course.assignment import Assignment
+from autograder.course.files import digest
+from autograder.course.submission import Submission
 from labkit.checking.verdict import Verdict
 
-GRADED = "graded"
+STOPPED = "stopped by a limit or a crash"
+
+
+class State(enum.StrEnum):
+    GRADED = "graded"
+    UNREADABLE = "unreadable"
+    WRONG_ASSIGNMENT = "wrong assignment"
+    NO_FILE = "no file was handed in"
+    CRASHED = "the grader failed on it"
+    OUT_OF_DATE = "not graded yet"
 
 
 @dataclass
@@ -14,8 +27,9 @@ class Result:
     """Cells go by their keys. A score of None waits for a marker."""
 
     student: str
-    fingerprint: str  # of the submission, and of all that its scores depend on
-    status: str = GRADED
+    fingerprint: str
+    state: State = State.GRADED
+    cause: str = ""  # of any other state
     ran_all: bool = False
     notes: list[str] = field(default_factory=list)
     scores: dict[str, float | None] = field(default_factory=dict)
@@ -26,11 +40,25 @@ class Result:
     texts: dict[str, str] = field(default_factory=dict)
     shelf: dict[str, dict[str, Any]] = field(default_factory=dict)
 
+    @property
+    def status(self) -> str:
+        return f"{self.state}: {self.cause}" if self.cause else str(self.state)
+
     def to_json(self) -> str:
-        return json.dumps(self, default=vars)
+        fields = {name: value for name, value in vars(self).items() if name not in _IN_STATUS}
+        return json.dumps(fields | {"status": self.status}, default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> "Result":
-        result = cls(**(fields := json.loads(text)))
-        result.verdicts = {key: Verdict(**found) for key, found in fields["verdicts"].items()}
-        return result
+        fields = json.loads(text)
+        state, _, cause = fields.pop("status").partition(": ")
+        verdicts = {key: Verdict(**found) for key, found in fields.pop("verdicts").items()}
+        return cls(**fields, state=State(state), cause=cause, verdicts=verdicts)
+
+
+_IN_STATUS = ("state", "cause")
+
+
+def fingerprint(assignment: Assignment, submission: Submission) -> str:
+    """Return a digest of all that a submission's scores depend on."""
+    return digest([assignment.fingerprint, submission.digest, submission.receipt.problem or ""])

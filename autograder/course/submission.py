@@ -97,12 +97,16 @@ def known_students(course: Course, assignment: str) -> dict[str, Student]:
     }
 
 
+def read_submissions(course: Course, assignment: str) -> dict[str, Submission]:
+    return {name: read_submission(course, assignment, name) for name in course.students(assignment)}
+
+
 def read_submission(course: Course, assignment: str, student: str) -> Submission:
     files = files_in(course.submitted(assignment, student))
     stamp = files.pop(TIMESTAMP, None)
     receipt, digest = read_receipt(course, assignment, student), digest_of_files(files)
     if receipt.placed != digest:
-        # Someone has put other files there, such as a mended copy. When they came is unchanged.
+        # Someone has put other files there, such as a fixed copy. When they came is unchanged.
         receipt.problem, receipt.notes = None, []
     written = stamp.read_text("utf-8-sig", "replace").strip() if stamp else receipt.stamp
     if written == receipt.stamp and not (stamp and not written):

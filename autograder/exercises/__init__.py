@@ -1,1 +1,7 @@
-"""How an exercise is declared, found and turned into a recording that can be judged."""
+"""How an exercise is declared and released. A spec needs only the names here."""
+
+from autograder.exercises.spec import Exercise, Input, section
+from labkit.checking.calling import seeded_rng
+from labkit.checking.recording import Criterion
+
+__all__ = ["Criterion", "Exercise", "Input", "section", "seeded_rng"]

@@ -4,18 +4,17 @@ The source is Jupytext Markdown. An empty code cell with `exercise="name" points
 answer and its test; a region with `question="name" points=2` holds a model answer and a rubric.
 """
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
 import solutions
-from autograder.course.cells import spec_test_source
-from autograder.course.points import show_points
+from autograder.course.cells import id_from_text, spec_test_source
+from autograder.course.sheet import Sheet, show_points, student_notebook
 from autograder.exercises.answers import answer_cell
-from autograder.exercises.registry import built_in_exercises
+from autograder.exercises.spec import Exercise
 
 SOURCES = Path(solutions.__file__).parent / "assignments"
 HAND_IN = Path(__file__).with_name("hand_in.md")
@@ -29,32 +28,32 @@ def assignment_names() -> list[str]:
     return sorted(source.stem for source in SOURCES.glob("*.md"))
 
 
-def instructor_notebook(name: str) -> NotebookNode:
+def sheet_from_markdown(name: str, exercises: Mapping[str, Exercise]) -> Sheet:
     # Slow to import, and grading never needs it.
     import jupytext
 
     text = (SOURCES / f"{name}.md").read_text("utf-8")
     text += "\n\n" + HAND_IN.read_text("utf-8").format(name=name)
-    written = jupytext.reads(text, fmt="md").cells
-    cells = [cell for entry in written if entry.source or entry.metadata for cell in _expand(entry)]
+    written = [
+        cell for cell in jupytext.reads(text, fmt="md").cells if cell.source or cell.metadata
+    ]
+    cells = [cell for entry in written for cell in _expand(entry, exercises)]
     notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells})
     show_points(notebook)
-    return notebook
+    return Sheet(name, notebook, student_notebook(notebook))
 
 
-def _expand(cell: NotebookNode) -> Iterator[dict[str, Any]]:
+def _expand(cell: NotebookNode, exercises: Mapping[str, Exercise]) -> Iterator[dict[str, Any]]:
     if name := cell.metadata.get("exercise"):
-        answer = answer_cell(built_in_exercises()[name].reference)
+        answer = answer_cell(exercises[name].reference)
         yield _nbgrader_cell("code", answer, f"{name}-answer", solution=True)
         yield _nbgrader_cell("code", spec_test_source(name), name, points=cell.metadata.points)
     elif name := cell.metadata.get("question"):
         model = f"### BEGIN SOLUTION\n{cell.source.strip()}\n### END SOLUTION"
         yield _nbgrader_cell("markdown", model, name, solution=True, points=cell.metadata.points)
     else:
-        # Jupytext's own ids are random, and two builds should give the same release.
-        cell_id = hashlib.sha256(cell.source.encode()).hexdigest()[:12]
         tags = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
-        yield _cell(cell.cell_type, cell.source.strip(), cell_id, tags)
+        yield _cell(cell.cell_type, cell.source.strip(), id_from_text(cell.source), tags)
 
 
 def _nbgrader_cell(

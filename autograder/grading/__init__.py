@@ -1,1 +1,1 @@
-"""From the files that a class handed in to scores in the gradebook."""
+"""A submission → a result."""

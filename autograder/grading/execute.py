@@ -11,16 +11,15 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograder.course.cells import added_code, tested_exercise
-from autograder.repair.code import Block, split_blocks
+from autograder.course.cells import added_code, is_test, tested_exercise
+from autograder.course.result import STOPPED
 from autograder.repair.template import DISPLAY_TAG
 from autograder.sandbox.session import Session, Stopped
 from labkit.checking.calling import Reply
 from labkit.checking.judging import UNDEFINED, error_signature, judge
 from labkit.checking.recording import Case, Recording
 from labkit.checking.verdict import NOT_ATTEMPTED, NOT_YET, PASSED, Verdict
-
-STOPPED = "stopped by a limit or a crash"
+from labkit.notebooks.statements import Statement, split_statements
 
 
 class Run:
@@ -50,10 +49,10 @@ class Run:
 
     def _rescue(self, source: str, error: NotebookNode) -> None:
         """Run the definitions of a cell that may well have run through on the student's machine."""
-        _, *later = blocks = split_blocks(source)
-        if any(block.defines for block in later):
-            for block in filter(_only_defines, blocks):
-                self._outputs(block.text)
+        statements = split_statements(source)
+        if any(statement.defines for statement in statements[1:]):
+            for statement in filter(_only_defines, statements):
+                self._outputs(statement.text)
             cause = _error_name(error.ename)
             self.notes.append(f"A cell stopped here with {cause}; its definitions were still run.")
 
@@ -132,16 +131,12 @@ def _depends_on_the_machine(error: NotebookNode, source: str) -> bool:
     return absent or refused or (error.ename != STOPPED and "%matplotlib" in source)
 
 
-def _only_defines(block: Block) -> bool:
+def _only_defines(statement: Statement) -> bool:
     """Tell an import, a function or a constant, which can be run again without harm."""
     starts_so = re.match(
-        r"\s*(?:import|from)\b|\s*\w+\s*=\s*(?:lambda\b|[-\d.e_]+\s*$)", block.masked
+        r"\s*(?:import|from)\b|\s*\w+\s*=\s*(?:lambda\b|[-\d.e_]+\s*$)", statement.code
     )
-    return bool(block.function or starts_so)
-
-
-def is_test(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
+    return bool(statement.function or starts_so)
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:

@@ -4,12 +4,14 @@ from collections import defaultdict
 
 from nbformat import NotebookNode
 
-from autograder.course.assignment import Assignment, Sheet, cell_key, has_points, is_answer
+from autograder.course.assignment import Assignment
+from autograder.course.cells import cell_key, has_points, is_answer, is_test
 from autograder.course.files import digest
 from autograder.course.result import Result
-from autograder.grading.execute import is_test
-from autograder.repair.code import Block, names_in, split_blocks
+from autograder.course.sheet import Sheet
+from autograder.repair.template import template_of
 from labkit.checking.verdict import PASSED, Verdict
+from labkit.notebooks.statements import Statement, names_in, split_statements
 
 
 def read_scores(
@@ -17,14 +19,14 @@ def read_scores(
 ) -> None:
     for cell in filter(lambda cell: is_answer(cell) or has_points(cell), notebook.cells):
         key, label = cell_key(sheet.name, cell), cell.metadata.nbgrader
-        stub = sheet.template.by_grade_id[label.grade_id].released
+        stub = template_of(sheet).by_grade_id[label.grade_id].released
         untouched = label.get("solution") and cell.source.split() == stub.split()
         if label.get("solution"):
             result.answers[key] = "" if untouched else cell.source
             result.texts[key] = digest(result.answers[key].split())
         elif label.get("task"):
             # A task may be answered anywhere, so its mark belongs to all that the student wrote.
-            given = {slot.cell.source for slot in sheet.template.slots}
+            given = {slot.cell.source for slot in template_of(sheet).slots}
             result.texts[key] = digest(c.source for c in notebook.cells if c.source not in given)
         if is_test(cell):
             # A test cell with no code is never run, and nbgrader passes it.
@@ -39,8 +41,8 @@ def finish(assignment: Assignment, notebooks: list[NotebookNode], result: Result
     functions = defaultdict(list)
     for cell in (cell for notebook in notebooks for cell in notebook.cells):
         if cell.cell_type == "code" and "def " in cell.source and not is_test(cell):
-            for block in split_blocks(cell.source):
-                functions[block.function or ""].append(block)
+            for statement in split_statements(cell.source):
+                functions[statement.function or ""].append(statement)
     for question in assignment.questions:
         result.scores.setdefault(question.key, 0.0)
         if question.key not in result.texts:
@@ -48,12 +50,12 @@ def finish(assignment: Assignment, notebooks: list[NotebookNode], result: Result
             result.texts[question.key] = digest([*answer.split(), *_helpers(answer, functions)])
 
 
-def _helpers(code: str, functions: dict[str, list[Block]]) -> list[str]:
+def _helpers(code: str, functions: dict[str, list[Statement]]) -> list[str]:
     """Return the text of each function that `code` calls, directly or not."""
     reached: set[str] = set()
     pending = set(names_in(code) & functions.keys())
     while pending:
         reached.add(name := pending.pop())
-        for block in functions[name]:
-            pending |= (block.needs & functions.keys()) - reached
+        for statement in functions[name]:
+            pending |= (statement.needs & functions.keys()) - reached
     return [functions[name][-1].key for name in sorted(reached)]

@@ -1,8 +1,9 @@
-"""`lowrank mark`: nbgrader's Formgrader, on this machine alone and behind a fresh token."""
+"""nbgrader's Formgrader, on this machine alone and behind a fresh token."""
 
 import os
 import secrets
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.course.errors import UserError
@@ -11,8 +12,10 @@ from autograder.course.folder import Course
 START_PAGE = "/formgrader/gradebook"
 
 
-def serve(course: Course, port: int, open_browser: bool) -> None:
-    """Serve until interrupted."""
+def run_formgrader(
+    course: Course, port: int, open_browser: bool, on_ready: Callable[[str], None]
+) -> None:
+    """Serve until interrupted. `on_ready` is given the address."""
     if not course.gradebook.exists():
         raise UserError(
             f"There is nothing to mark in {course.root} yet. Run `lowrank grade` first."
@@ -23,7 +26,7 @@ def serve(course: Course, port: int, open_browser: bool) -> None:
     os.chdir(course.root)
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     token = secrets.token_hex(24)
-    # As arguments, these outrank whatever the instructor's own Jupyter settings say.
+    # As arguments, these override whatever the instructor's own Jupyter settings say.
     server = ServerApp.instance()
     server.initialize(
         [
@@ -42,6 +45,5 @@ def serve(course: Course, port: int, open_browser: bool) -> None:
         ],
         find_extensions=False,
     )
-    print(f"Mark at http://127.0.0.1:{server.port}{START_PAGE}?token={token}")
-    print("Marks are saved as you type. Press Ctrl+C when you are done.", flush=True)
+    on_ready(f"http://127.0.0.1:{server.port}{START_PAGE}?token={token}")
     server.start()

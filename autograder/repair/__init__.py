@@ -1,1 +1,1 @@
-"""Pure functions from what a student handed in to a notebook that is ready to run."""
+"""An attempt → a notebook that is ready to run. `steps.py` lists the repairs in order."""

@@ -1,11 +1,12 @@
 """See that the student's own code, and no stub, is what the tests meet."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from autograder.repair.code import Block, comment_out
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.template import Kind
-from autograder.repair.text import squash
+from autograder.repair.text import comment_out
+from labkit.notebooks.statements import Statement, squash
 
 
 def retype_answers(draft: Draft) -> None:
@@ -45,7 +46,12 @@ def remove_stubs(draft: Draft) -> None:
     for piece in draft.pieces:
         if piece.slot is None or piece.kind is not Kind.ANSWER or piece.is_untouched:
             continue
-        assigned = {name for block in piece.blocks if not block.function for name in block.binds}
+        assigned = {
+            name
+            for statement in piece.statements
+            if not statement.function
+            for name in statement.binds
+        }
         answered |= assigned & piece.slot.functions
         if not piece.slot.functions:
             filled.add(piece.slot)
@@ -53,7 +59,9 @@ def remove_stubs(draft: Draft) -> None:
     for piece in draft.pieces:
         if piece.slot is None or piece.kind is not Kind.ANSWER:
             continue
-        stubs = [b for b in piece.blocks if b.function in answered and draft.template.is_stub(b)]
+        stubs = [
+            b for b in piece.statements if b.function in answered and draft.template.is_stub(b)
+        ]
         if stubs:
             changes[piece] = _without(piece, stubs)
         elif piece.slot in filled and piece.is_untouched:
@@ -65,14 +73,17 @@ def remove_stubs(draft: Draft) -> None:
     draft.replace(changes)
 
 
-def _without(piece: Piece, stubs: list[Block]) -> list[Piece]:
-    released = {squash(block.text) for block in piece.slot.blocks} if piece.slot else set()
+def _without(piece: Piece, stubs: Sequence[Statement]) -> list[Piece]:
+    released = (
+        {squash(statement.text) for statement in piece.slot.statements} if piece.slot else set()
+    )
     needless = set(map(id, stubs))
     texts = [
-        comment_out(block.text) if id(block) in needless else block.text
-        for block in piece.blocks
+        comment_out(statement.text) if id(statement) in needless else statement.text
+        for statement in piece.statements
         # A stub with the student's own remarks in it stays, as a comment.
-        if id(block) not in needless or not (squash(block.text) in released or piece.as_released)
+        if id(statement) not in needless
+        or not (squash(statement.text) in released or piece.as_released)
     ]
     rest = piece.rewritten("\n".join(texts).strip("\n"))
     if piece.slot and piece.slot.functions and not rest.binds & piece.slot.functions:

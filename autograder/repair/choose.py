@@ -1,34 +1,32 @@
 """Find, among the files that a student handed in, the notebooks of the assignment."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
-from autograder.course.assignment import Assignment, Sheet
-from autograder.course.submission import MOST_CANDIDATES, is_notebook
-from autograder.repair.reading import Unreadable, read_notebook
-from autograder.repair.steps import SAME_ASSIGNMENT, resemblance, work_done
+from autograder.course.assignment import Assignment
+from autograder.course.result import State
+from autograder.course.submission import MOST_CANDIDATES, Choice, is_notebook
+from autograder.repair.draft import Draft
+from autograder.repair.resemblance import SAME_ASSIGNMENT, resemblance
+from autograder.repair.steps import Repaired, repair
+from autograder.repair.template import template_of
+from labkit.notebooks.reading import Unreadable, read_notebook
 
 
 @dataclass
-class Choice:
-    """`files` names the file chosen for each sheet. If there is none, `status` says why."""
+class RepairedChoice(Choice):
+    """The chosen notebooks, by the name of their sheet. If there is none, `state` says why."""
 
-    files: dict[str, str] = field(default_factory=dict)
-    notebooks: dict[str, NotebookNode] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    status: str = ""
-    other: str = ""  # the assignment that was handed in instead
+    notebooks: dict[str, Repaired] = field(default_factory=dict)
+    state: State = State.GRADED
+    cause: str = ""
 
 
-def choose(
-    files: Mapping[str, Callable[[], bytes]],
-    assignment: Assignment,
-    others: Callable[[], Iterable[Assignment]] = tuple,
-) -> Choice:
-    """Choose by content. `others` gives the course's assignments, to name one sent in error."""
+def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> RepairedChoice:
+    """Choose by content, and repair what is chosen."""
     # Browsers save notebooks as .json or .txt, so other names count where no .ipynb is found.
     candidates = [name for name in files if is_notebook(name)] or list(files)
     candidates.sort(key=lambda name: name.count("/"))
@@ -38,64 +36,56 @@ def choose(
             readable[name] = read_notebook(files[name]())
         except Unreadable as cause:
             causes[name] = str(cause)
-    choice = Choice()
-    for sheet in assignment.sheets:
-        _choose_for(sheet, assignment, readable, choice)
-    worked = any(
-        work_done(choice.notebooks[sheet.name], sheet.template)
-        for sheet in assignment.sheets
-        if causes and sheet.name in choice.notebooks
-    )
+    choice = RepairedChoice()
+    _choose_for_each_sheet(assignment, readable, choice)
     # A blank copy beside a damaged notebook is not the student's work, and must not score 0.
-    if causes and not worked:
-        return Choice(status=f"unreadable: {next(iter(causes.values()))}")
+    if causes and not any(repaired.answered for repaired in choice.notebooks.values()):
+        return RepairedChoice(state=State.UNREADABLE, cause=next(iter(causes.values())))
     if not choice.files:
-        return _mistaken(readable, others) if files else Choice(status="no file was handed in")
+        return _mistaken(assignment, readable) if files else RepairedChoice(state=State.NO_FILE)
     choice.notes += [f"{_short(name)} could not be read: {why}." for name, why in causes.items()]
     missing = [sheet.name for sheet in assignment.sheets if sheet.name not in choice.files]
     choice.notes += [f"{name}.ipynb was not handed in." for name in missing]
     return choice
 
 
-def _choose_for(
-    sheet: Sheet, assignment: Assignment, readable: dict[str, NotebookNode], choice: Choice
+def _choose_for_each_sheet(
+    assignment: Assignment, readable: dict[str, NotebookNode], choice: RepairedChoice
 ) -> None:
-    siblings = {f"{other.name}.ipynb" for other in assignment.sheets if other is not sheet}
-    fitting = [
-        name
-        for name, notebook in readable.items()
-        if _short(name) not in siblings
-        and name not in choice.files.values()
-        and (
-            resemblance(notebook, sheet.template) >= SAME_ASSIGNMENT
-            or (bool(siblings) and _short(name) == f"{sheet.name}.ipynb")
-        )
-    ]
-    if len(fitting) > 1:
-        done = {name: work_done(readable[name], sheet.template) for name in fitting}
-        fitting.sort(
-            key=lambda name: (done[name], -name.count("/"), _short(name) == f"{sheet.name}.ipynb")
-        )
-        if done[fitting[-2]] and readable[fitting[-2]].cells != readable[fitting[-1]].cells:
-            choice.notes.append(f"Of several notebooks with answers, {fitting[-1]} was graded.")
-    if fitting:
-        choice.files[sheet.name] = fitting[-1]
-        choice.notebooks[sheet.name] = readable[fitting[-1]]
+    for sheet in assignment.sheets:
+        own_name = f"{sheet.name}.ipynb"
+        siblings = {f"{other.name}.ipynb" for other in assignment.sheets} - {own_name}
+        drafts = {
+            name: Draft(notebook, template_of(sheet))
+            for name, notebook in readable.items()
+            if _short(name) not in siblings and name not in choice.files.values()
+        }
+        fitting = {
+            name: repair(draft)
+            for name, draft in drafts.items()
+            if (siblings and _short(name) == own_name) or resemblance(draft) >= SAME_ASSIGNMENT
+        }
+        if not fitting:
+            continue
+        ranks = {n: (r.answered, -n.count("/"), _short(n) == own_name) for n, r in fitting.items()}
+        *others, best = sorted(fitting, key=ranks.__getitem__)
+        if any(fitting[n].answered and readable[n].cells != readable[best].cells for n in others):
+            choice.notes.append(f"Of several notebooks with answers, {best} was graded.")
+        choice.files[sheet.name], choice.notebooks[sheet.name] = best, fitting[best]
 
 
-def _mistaken(
-    readable: dict[str, NotebookNode], others: Callable[[], Iterable[Assignment]]
-) -> Choice:
+def _mistaken(assignment: Assignment, readable: dict[str, NotebookNode]) -> RepairedChoice:
     likeness = [
-        (resemblance(notebook, sheet.template), other.name)
-        for other in others()
+        (resemblance(Draft(notebook, template_of(sheet))), other.name)
+        for other in assignment.others
         for sheet in other.sheets
         for notebook in readable.values()
     ]
     best, name = max(likeness, default=(0, ""))
     if best >= SAME_ASSIGNMENT:
-        return Choice(status=f"wrong assignment: this is {name}", other=name)
-    return Choice(status="wrong assignment: the notebook holds none of its exercises")
+        return RepairedChoice(state=State.WRONG_ASSIGNMENT, cause=f"this is {name}", other=name)
+    cause = "the notebook holds none of its exercises"
+    return RepairedChoice(state=State.WRONG_ASSIGNMENT, cause=cause)
 
 
 def _short(name: str) -> str:

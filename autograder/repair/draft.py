@@ -7,11 +7,12 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
-from autograder.repair.code import Block, split_blocks
+from autograder.course.cells import grade_id_of
 from autograder.repair.provenance import is_as_released
-from autograder.repair.template import Kind, Slot, Template, grade_id_of
-from autograder.repair.text import code_lines, squash, words_of
-from autograder.repair.values import as_text
+from autograder.repair.template import Kind, Slot, Template
+from autograder.repair.text import code_lines, words_of
+from labkit.notebooks.statements import Statement, split_statements, squash
+from labkit.notebooks.values import as_text
 
 
 @dataclass(eq=False)
@@ -70,16 +71,16 @@ class Piece:
         return words_of(self.source)
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        return split_blocks(self.source) if self.is_code else []
+    def statements(self) -> tuple[Statement, ...]:
+        return split_statements(self.source) if self.is_code else ()
 
     @cached_property
     def defines(self) -> frozenset[str]:
-        return frozenset(name for block in self.blocks for name in block.defines)
+        return frozenset(name for statement in self.statements for name in statement.defines)
 
     @cached_property
     def binds(self) -> frozenset[str]:
-        return frozenset(name for block in self.blocks for name in block.binds)
+        return frozenset(name for statement in self.statements for name in statement.binds)
 
 
 class Draft:
@@ -118,7 +119,7 @@ class Draft:
         while queue:
             for number in set(setters.get(queue.pop(), [])) - visited:
                 visited.add(number)
-                new = {name for b in self.pieces[number].blocks for name in b.needs} - reached
+                new = {name for b in self.pieces[number].statements for name in b.needs} - reached
                 reached |= new
                 queue += new
         return {name: setters[name][0] if name in setters else None for name in reached}
@@ -132,9 +133,9 @@ class Draft:
             return set()
         return {
             name
-            for block in piece.blocks
-            for name in block.defines
-            if name in self.template.by_function and not self.template.is_stub(block)
+            for statement in piece.statements
+            for name in statement.defines
+            if name in self.template.by_function and not self.template.is_stub(statement)
         }
 
 

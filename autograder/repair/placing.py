@@ -1,9 +1,9 @@
 """Give every test, and every nbgrader cell that is missing, its place in the notebook."""
 
-from autograder.repair.code import comment_out
 from autograder.repair.draft import Draft, Piece
-from autograder.repair.given import describe
+from autograder.repair.instructor_cells import describe
 from autograder.repair.template import SOLUTIONS, Kind, Slot
+from autograder.repair.text import comment_out
 
 
 def restore_missing(draft: Draft) -> None:
@@ -24,7 +24,7 @@ def restore_missing(draft: Draft) -> None:
 
 
 def _blank(draft: Draft, slot: Slot) -> Piece:
-    """Return the released cell, disarmed if it would override what the student defined."""
+    """Return the released cell, commented out if it would override what the student defined."""
     piece = Piece.restored(slot)
     names = slot.functions or slot.binds
     own = (other for other in draft.pieces if other.origin and not other.is_untouched)

@@ -1,12 +1,11 @@
 """Tell a cell that an earlier release held from one that the student wrote."""
 
-import hashlib
 import re
 
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from autograder.repair.template import grade_id_of, label_of
+from autograder.course.cells import grade_id_of, id_from_text, label_of
 
 _STUB = re.compile("YOUR (ANSWER|CODE) HERE")
 _SHOWN_POINTS = re.compile(r"\([\d.]+ points?\)")
@@ -25,5 +24,4 @@ def is_as_released(cell: NotebookNode) -> bool:
         except (KeyError, TypeError, ValueError, OverflowError):  # points that are no number
             return False
     # The course's own cells are named after their text as it was before points were filled in.
-    text = _SHOWN_POINTS.sub("(points)", cell["source"])
-    return cell.get("id") == hashlib.sha256(text.encode()).hexdigest()[:12]
+    return cell.get("id") == id_from_text(_SHOWN_POINTS.sub("(points)", cell["source"]))

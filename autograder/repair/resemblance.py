@@ -2,11 +2,10 @@
 
 import re
 
-from nbformat import NotebookNode
-
+from autograder.course.cells import label_of
+from autograder.repair.cell_boundaries import code_in_text
 from autograder.repair.draft import Draft, Piece
-from autograder.repair.recutting import revive_code
-from autograder.repair.template import SOLUTIONS, Kind, Slot, Template, label_of
+from autograder.repair.template import SOLUTIONS, Kind, Slot, Template
 from autograder.repair.text import share
 
 SAME_ASSIGNMENT = 0.35
@@ -15,17 +14,16 @@ _SAME_QUESTION = 0.7  # the share of words that two wordings have in common
 _QUESTION_WORDS = 6
 
 
-def resemblance(submitted: NotebookNode, template: Template) -> float:
+def resemblance(draft: Draft) -> float:
     """Return 0 to 1. From `SAME_ASSIGNMENT` up the notebook is this assignment.
 
     One exercise is enough, unless those of some other assignment outnumber it. Among notebooks
     that qualify, the one with more of the exercises scores higher.
     """
-    draft = Draft(submitted, template)
-    revive_code(draft)
-    pieces = draft.pieces
+    pieces, template = draft.pieces, draft.template
     parts = template.of_kind(*SOLUTIONS, Kind.TASK) or template.of_kind(Kind.TEST) or template.slots
-    defined = {name for piece in pieces for name in piece.defines}
+    code = [piece if piece.is_code else code_in_text(piece) for piece in pieces]
+    defined = {name for piece in filter(None, code) for name in piece.defines}
     checked = {name for p in pieces if p.is_code for name in _CHECKED.findall(p.source)}
     keys = {piece.key for piece in pieces}
     texts = [piece for piece in pieces if not piece.is_code]

@@ -6,7 +6,6 @@ from itertools import zip_longest
 
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.template import Kind, Slot, Template
-from autograder.repair.text import squash
 
 _CALLED_AN_ANSWER = re.compile(r"\W*+(my |written )?(answers?|response|q(uestion)? ?\d)\b", re.I)
 _NUMBERED = re.compile(r"\W*+(?:q|question|answer) ?(\d)\b", re.I)
@@ -66,9 +65,9 @@ def as_prose(piece: Piece) -> str:
     """Return the piece as prose: a code cell is prose if it holds only comments, or sentences."""
     if not piece.is_code:
         return piece.source.strip()
-    if all(not block.key for block in piece.blocks):
+    if all(not statement.key for statement in piece.statements):
         return re.sub(r"(?m)^[ \t]*+#+ ?", "", piece.source).strip()
-    if all(re.fullmatch(r'([rR]?""\x00*)*+', squash(block.masked)) for block in piece.blocks):
+    if all(statement.is_string for statement in piece.statements):
         return _STRING_QUOTES.sub("", piece.source.strip()).strip()
     is_sentence = _SENTENCE.match(piece.source) and not _KEYWORD.match(piece.source)
     return piece.source.strip() if is_sentence else ""

@@ -1,52 +1,59 @@
 """Turn a submitted notebook into one that is ready to run, mark and show."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from autograder.repair import answers, given, matching, placing, recutting, written
-from autograder.repair.cells import give_ids
+from autograder.course.cells import grade_id_of
+from autograder.repair import answers, cell_boundaries, instructor_cells, matching, placing, written
 from autograder.repair.draft import Draft, Piece
-from autograder.repair.resemblance import SAME_ASSIGNMENT, resemblance
-from autograder.repair.template import READ_ONLY, SOLUTIONS, Kind, Slot, Template, grade_id_of
-from autograder.repair.values import as_count, clean_json
-
-__all__ = ["SAME_ASSIGNMENT", "Repaired", "repair", "resemblance", "work_done"]
+from autograder.repair.template import READ_ONLY, SOLUTIONS, Kind, Slot
+from labkit.notebooks.cells import clean_json, give_ids
+from labkit.notebooks.values import as_count
 
 _STEPS = (
-    recutting.rejoin_functions,
+    # 1. Cut the code into the right cells. Unchanged cells are matched early, to be left alone.
+    cell_boundaries.rejoin_functions,
     matching.match_unchanged,
-    recutting.revive_code,
-    recutting.isolate_machine_lines,
-    recutting.split_merged,
+    cell_boundaries.revive_code,
+    cell_boundaries.isolate_machine_lines,
+    cell_boundaries.split_merged,
+    # 2. Tell which cell of the template each one is, from the surest sign to the weakest.
     matching.match_functions,
     matching.match_labels,
     matching.match_similar,
     matching.match_by_place,
-    given.restore_read_only,
+    # 3. Find the answers. Read-only cells come first, because an answer may be typed into one.
+    instructor_cells.restore_read_only,
     answers.retype_answers,
     answers.adopt_answers,
     answers.remove_stubs,
     written.gather_written,
-    given.restore_setup,
+    # 4. Put in what is still missing. Tests come last, because each goes below its answer.
+    instructor_cells.restore_setup,
     placing.restore_missing,
     placing.place_tests,
+    # 5. Leave each label to one cell. Which copy of an answer counts depends on its test's place.
     answers.choose_answers,
-    given.release_edited,
+    instructor_cells.unlabel_edited,
 )
 
 
-class Repaired(NamedTuple):
+@dataclass
+class Repaired:
     notebook: NotebookNode
     notes: list[str]  # they name cells of the template, and never quote the student
+    answered: int  # how many answers differ from their stubs
 
 
-def repair(submitted: NotebookNode, template: Template) -> Repaired:
+def repair(draft: Draft) -> Repaired:
     """Return the student's cells with each nbgrader cell of the template among them exactly once.
 
-    `submitted` comes from `read_notebook` and is not changed. The result shares its outputs.
+    The notebook that the draft was made from is not changed.
     """
-    draft = _mend(submitted, template)
+    template = draft.template
+    for step in _STEPS:
+        step(draft)
     _note_lost_labels(draft)
     unused = set(template.slots)
     cells, plain = [], []
@@ -59,20 +66,8 @@ def repair(submitted: NotebookNode, template: Template) -> Repaired:
     give_ids(plain, reserved=[slot.cell.id for slot in template.slots])
     metadata = clean_json(template.metadata)
     notebook = NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
-    return Repaired(notebook, list(draft.notes))
-
-
-def work_done(submitted: NotebookNode, template: Template) -> int:
-    """Return how many answers differ from their stubs."""
-    pieces = _mend(submitted, template).pieces
-    return sum(piece.kind in SOLUTIONS and not _is_blank(piece) for piece in pieces)
-
-
-def _mend(submitted: NotebookNode, template: Template) -> Draft:
-    draft = Draft(submitted, template)
-    for step in _STEPS:
-        step(draft)
-    return draft
+    answered = sum(piece.kind in SOLUTIONS and not _is_blank(piece) for piece in draft.pieces)
+    return Repaired(notebook, list(draft.notes), answered)
 
 
 def _is_blank(piece: Piece) -> bool:

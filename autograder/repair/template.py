@@ -4,21 +4,19 @@ import enum
 import functools
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator, ValidationError
 
-from autograder.course.errors import UserError
-from autograder.repair.cells import MADE_UP_ID, clean_cell, give_ids
-from autograder.repair.code import Block, names_in, split_blocks
-from autograder.repair.text import squash, words_of
-from autograder.repair.values import as_dict, as_list, clean_json
+from autograder.course.cells import grade_id_of, is_test
+from autograder.course.sheet import Sheet
+from autograder.repair.text import words_of
+from labkit.notebooks.cells import MADE_UP_ID
+from labkit.notebooks.statements import Statement, names_in, split_statements, squash
+from labkit.notebooks.values import as_list
 
 SETUP_TAG = "setup"
 DISPLAY_TAG = "display"
-_validator = functools.cache(MetadataValidator)
 
 
 class Kind(enum.Enum):
@@ -54,9 +52,9 @@ class Slot:
         self.is_code: bool = self.cell.cell_type == "code"
         self.key = squash(self.released)
         self.words = words_of(self.released)
-        self.blocks: list[Block] = split_blocks(self.released) if self.is_code else []
-        self.statements = [block.key for block in self.blocks if block.key]
-        self.binds = frozenset(name for block in self.blocks for name in block.binds)
+        self.statements = split_statements(self.released) if self.is_code else ()
+        self.statement_keys = [statement.key for statement in self.statements if statement.key]
+        self.binds = frozenset(name for statement in self.statements for name in statement.binds)
 
     @property
     def name(self) -> str:
@@ -67,21 +65,19 @@ class Slot:
 class Template:
     """An assignment's cells, indexed for matching. It keeps no answer and no mark scheme."""
 
-    def __init__(self, instructor: NotebookNode, student: NotebookNode) -> None:
-        cells = [cell for cell in map(clean_cell, student.cells) if cell is not None]
-        give_ids(cells)
-        full = {grade_id_of(cell): cell.source for cell in instructor.cells}
-        self.metadata = clean_json(student.metadata)
-        self.slots = [_slot(index, cell, full) for index, cell in enumerate(cells)]
+    def __init__(self, sheet: Sheet) -> None:
+        self.metadata = sheet.student.metadata
+        self.slots = [
+            Slot(index, _kind(cell), cell, released, grade_id_of(cell))
+            for index, (cell, released) in enumerate(zip(sheet.cells, sheet.released, strict=True))
+        ]
         self.by_grade_id = {slot.grade_id: slot for slot in self.slots if slot.grade_id}
-        if len(self.by_grade_id) < sum(bool(slot.grade_id) for slot in self.slots):
-            raise UserError("Two cells of the assignment have the same nbgrader id. Rename one.")
         self.by_id = {s.cell.id: s for s in self.slots if not s.cell.id.startswith(MADE_UP_ID)}
         self.by_key: dict[str, list[Slot]] = defaultdict(list)
         for slot in self.slots:
             for key in {slot.key, squash(slot.cell.source)} - {""}:
                 self.by_key[key].append(slot)
-        self._name_answers(full)
+        self._name_answers(sheet.full_sources)
         self.by_function = {name: slot for slot in self.slots for name in slot.functions}
         self._link_tests()
 
@@ -96,10 +92,12 @@ class Template:
                 return None if above.is_code or above.kind is Kind.WRITTEN else above
         return None
 
-    def is_stub(self, block: Block) -> bool:
+    def is_stub(self, statement: Statement) -> bool:
         """Is this an exercise's function with nothing filled in?"""
-        slot = self.by_function.get(block.function or "")
-        return slot is not None and (block.is_hollow or block.key in slot.statements)
+        slot = self.by_function.get(statement.function or "")
+        return slot is not None and (
+            statement.is_empty_function or statement.key in slot.statement_keys
+        )
 
     def _name_answers(self, full: dict[str, str]) -> None:
         tested = names_in(" ".join(slot.cell.source for slot in self.of_kind(Kind.TEST)))
@@ -107,10 +105,10 @@ class Template:
             n for slot in self.slots if slot.kind is not Kind.ANSWER for n in slot.binds
         )
         for slot in self.of_kind(Kind.ANSWER):
-            solved = split_blocks(full.get(slot.grade_id, ""))
-            given = {block.key for block in solved if not block.is_hollow}
-            stubs = {b.function for b in slot.blocks if b.function and b.key not in given}
-            asked = {name for block in solved for name in block.binds} & tested - slot.binds
+            solved = split_statements(full.get(slot.grade_id, ""))
+            given = {statement.key for statement in solved if not statement.is_empty_function}
+            stubs = {b.function for b in slot.statements if b.function and b.key not in given}
+            asked = {name for statement in solved for name in statement.binds} & tested - slot.binds
             slot.functions = frozenset(stubs | asked.intersection(b.function for b in solved))
             slot.variables = slot.binds | asked
             owners.update(slot.variables)
@@ -129,45 +127,7 @@ class Template:
                 slot.answers.append(above[-1])
 
 
-def label_of(cell: NotebookNode) -> dict[str, Any]:
-    """Return the cell's nbgrader metadata, if it has any that gives it a role."""
-    label = as_dict(cell["metadata"].get("nbgrader"))
-    return label if any(map(label.get, ("grade", "solution", "locked", "task"))) else {}
-
-
-def grade_id_of(cell: NotebookNode) -> str:
-    grade_id = label_of(cell).get("grade_id")
-    return grade_id if isinstance(grade_id, str) else ""
-
-
-def _slot(index: int, cell: NotebookNode, full: dict[str, str]) -> Slot:
-    released, grade_id = cell.source, grade_id_of(cell)
-    if not label_of(cell):
-        cell.metadata.pop("nbgrader", None)
-    elif not grade_id:
-        raise UserError(f"Cell {index + 1} of the assignment has no nbgrader id. Give it one.")
-    kind = _kind(cell)
-    if kind in (Kind.TEST, Kind.LOCKED):
-        cell.source = full.get(grade_id, released)
-    if grade_id:
-        _renew_label(cell)
-    if cell.cell_type == "code":
-        cell.update(outputs=[], execution_count=None)
-    return Slot(index, kind, cell, released, grade_id)
-
-
-def _renew_label(cell: NotebookNode) -> None:
-    """Bring the nbgrader metadata to today's schema, with the checksum of the cell as it is now."""
-    validator = _validator()
-    label = validator.upgrade_cell_metadata(cell).metadata.nbgrader
-    label.update(schema_version=SCHEMA_VERSION, cell_type=cell.cell_type)
-    label.pop("checksum", None)
-    try:
-        validator.validate_cell(cell)
-    except ValidationError as error:
-        fault = error.message.partition(":")[0]
-        raise UserError(f"Mend the nbgrader metadata of cell {label.grade_id}: {fault}.") from None
-    label.checksum = utils.compute_checksum(cell)
+template_of = functools.lru_cache(Template)
 
 
 def _kind(cell: NotebookNode) -> Kind:
@@ -177,7 +137,7 @@ def _kind(cell: NotebookNode) -> Kind:
     if utils.is_task(cell):
         return Kind.TASK
     if utils.is_locked(cell):
-        return Kind.TEST if utils.is_grade(cell) else Kind.LOCKED
+        return Kind.TEST if is_test(cell) else Kind.LOCKED
     if not is_code:
         return Kind.PROSE
     tags = as_list(cell.metadata.get("tags"))

@@ -2,17 +2,19 @@
 
 import re
 
+from labkit.notebooks.statements import squash
+
 _WORD = re.compile(r"\w+")
 _COMPARED_CHARACTERS = 20_000  # a cell may hold a pasted picture
-
-
-def squash(text: str) -> str:
-    return "".join(text.split())
 
 
 def code_lines(source: str) -> list[str]:
     """Return the lines with their indents, and without the white space that Python ignores."""
     return [line.rstrip().expandtabs(4) for line in source.split("\n") if line.strip()]
+
+
+def comment_out(source: str) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in source.split("\n"))
 
 
 def words_of(text: str) -> frozenset[str]:

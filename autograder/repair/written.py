@@ -3,7 +3,8 @@
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.sections import as_prose, sort_by_question
 from autograder.repair.template import Kind, Slot, Template
-from autograder.repair.text import added_text, squash, without
+from autograder.repair.text import added_text, without
+from labkit.notebooks.statements import squash
 
 
 def gather_written(draft: Draft) -> None:

@@ -1,4 +1,4 @@
-"""The late penalty, worked out from the settings each time that it is needed."""
+"""The late penalty, computed from the settings each time that it is needed."""
 
 import math
 import re
@@ -22,7 +22,7 @@ class Lateness:
     share: float | None = 0.0
     told: str = ""
     doubt: str = ""  # for the instructor
-    untimed: bool = False  # on time only for want of a time, under a policy with a penalty
+    untimed: bool = False  # it counts as on time only because its time is unknown
 
 
 class Deadlines:
@@ -73,7 +73,7 @@ class Deadlines:
         if handed_in is None or due is None:
             penalises = policy.percent_per_day > 0 or policy.zero_after_days is not None
             if not submission.receipt.late:
-                # Canvas marks what is late, so there silence means on time.
+                # Canvas marks what is late, so unmarked work is on time.
                 in_doubt = penalises and due and submission.student.system != "canvas"
                 return Lateness(untimed=bool(in_doubt))
             if not penalises:

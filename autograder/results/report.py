@@ -5,9 +5,9 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from autograder.course.assignment import Assignment, cell_key, is_answer
-from autograder.course.result import GRADED
-from autograder.grading.execute import STOPPED
+from autograder.course.assignment import Assignment
+from autograder.course.cells import cell_key, is_answer
+from autograder.course.result import STOPPED, State
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
@@ -36,7 +36,7 @@ class MistakeRow:
 
 
 def report_html(assignment: Assignment, standings: Standings, absent: list[str]) -> str:
-    graded = [standing for standing in standings.students if standing.status == GRADED]
+    graded = [standing for standing in standings.students if standing.state is State.GRADED]
     totals = [standing.total or 0 for standing in graded]
     by_question = zip(*(standing.items for standing in graded), strict=True)
     attention = [(s, reasons) for s in standings.students if (reasons := _concerns(s))]
@@ -50,7 +50,7 @@ def report_html(assignment: Assignment, standings: Standings, absent: list[str])
         histogram=_histogram(totals, assignment.points),
         questions=[_question_row(items) for items in by_question],
         mistakes=_mistakes(graded),
-        attention=sorted(attention, key=lambda entry: entry[0].status == GRADED),
+        attention=sorted(attention, key=lambda entry: entry[0].state is State.GRADED),
         absent=absent,
         guides=_marking_guides(assignment),
     )
@@ -75,11 +75,9 @@ def _question_row(items: tuple[Item, ...]) -> QuestionRow:
 
 
 def _not_attempted(item: Item) -> bool:
-    return (
-        item.verdict.status == NOT_ATTEMPTED
-        if item.verdict
-        else item.score == 0 == len(item.answer)
-    )
+    if item.verdict:
+        return item.verdict.status == NOT_ATTEMPTED
+    return item.score == 0 and not item.answer
 
 
 def _mistakes(graded: list[Standing]) -> list[MistakeRow]:
@@ -93,7 +91,7 @@ def _mistakes(graded: list[Standing]) -> list[MistakeRow]:
 
 
 def _concerns(standing: Standing) -> list[str]:
-    if standing.status != GRADED:
+    if standing.state is not State.GRADED:
         return [f"Not scored, {standing.status}."]
     concerns = list(filter(None, [*standing.notes, standing.lateness.doubt]))
     if standing.lateness.share is None:

@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from autograder.course.assignment import Question
-from autograder.course.result import GRADED, Result
-from autograder.course.submission import Student, Submission
-from autograder.grading.job import Job
-from autograder.results.gradebook.ledger import Ledger, Mark
+from autograder.course.assignment import Assignment, Question
+from autograder.course.result import Result, State, fingerprint
+from autograder.course.submission import Student, Submission, read_submissions
+from autograder.results.gradebook.ledger import Ledger, Mark, open_ledger
 from autograder.results.lateness import Deadlines, Lateness
 from labkit.checking.verdict import Verdict
-
-OUT_OF_DATE = "not graded yet: run lowrank grade"
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,8 @@ class Item:
 @dataclass(frozen=True)
 class Standing:
     student: Student
-    status: str
+    state: State
+    status: str  # the state, with its cause
     out_of: float
     lateness: Lateness
     items: list[Item] = field(default_factory=list)
@@ -39,7 +37,7 @@ class Standing:
     def total(self) -> float | None:
         """The points so far, before any penalty."""
         scores = [item.score or 0 for item in self.items]
-        return round(sum(scores), 4) if self.status == GRADED else None
+        return round(sum(scores), 4) if self.state is State.GRADED else None
 
     @property
     def unmarked(self) -> list[str]:
@@ -61,7 +59,7 @@ class Standing:
     @property
     def outstanding(self) -> str:
         """Why there is no final grade."""
-        if self.status != GRADED:
+        if self.state is not State.GRADED:
             return self.status
         if self.unmarked:
             return "unmarked"
@@ -76,26 +74,40 @@ class Standings:
     unmatched: list[str]
 
 
-def class_standings(job: Job, submissions: Mapping[str, Submission], ledger: Ledger) -> Standings:
+def read_standings(assignment: Assignment) -> Standings:
+    with open_ledger(assignment) as ledger:
+        submissions = read_submissions(assignment.course, assignment.name)
+        return class_standings(assignment, submissions, ledger)
+
+
+def class_standings(
+    assignment: Assignment, submissions: Mapping[str, Submission], ledger: Ledger
+) -> Standings:
     results, marks = ledger.results(), ledger.marks()
     students = [submission.student for submission in submissions.values()]
-    deadlines = Deadlines(job.settings, job.assignment.name, students)
+    deadlines = Deadlines(assignment.settings, assignment.name, students)
     standings = [
-        _standing(job, submission, results.get(name), marks[name], deadlines.lateness(submission))
+        _standing(
+            assignment, submission, results.get(name), marks[name], deadlines.lateness(submission)
+        )
         for name, submission in submissions.items()
     ]
     return Standings(standings, deadlines.unmatched)
 
 
 def _standing(
-    job: Job, submission: Submission, result: Result | None, marks: dict[str, Mark], late: Lateness
+    assignment: Assignment,
+    submission: Submission,
+    result: Result | None,
+    marks: dict[str, Mark],
+    late: Lateness,
 ) -> Standing:
-    student, out_of = submission.student, job.assignment.points
-    if result is None or result.fingerprint != job.fingerprint(submission):
-        return Standing(student, OUT_OF_DATE, out_of, late)
-    if result.status != GRADED:
-        return Standing(student, result.status, out_of, late)
-    items = [_item(question, result, marks) for question in job.assignment.questions]
+    student, out_of = submission.student, assignment.points
+    if result is None or result.fingerprint != fingerprint(assignment, submission):
+        result = Result(student.id, "", State.OUT_OF_DATE, "run lowrank grade")
+    if result.state is not State.GRADED:
+        return Standing(student, result.state, result.status, out_of, late)
+    items = [_item(question, result, marks) for question in assignment.questions]
     notes = list(result.notes)
     for item in items:
         mark, key = marks[item.question.key], item.question.key
@@ -103,7 +115,7 @@ def _standing(
             notes.append(f"The mark for {item.question.column} is above its points.")
         if mark.manual_score is None and any(p.startswith(f"grade/{key}/") for p in result.shelf):
             notes.append(f"The answer to {item.question.column} changed after it was marked.")
-    return Standing(student, GRADED, out_of, late, items, notes)
+    return Standing(student, result.state, result.status, out_of, late, items, notes)
 
 
 def _item(question: Question, result: Result, marks: dict[str, Mark]) -> Item:

@@ -1,48 +1,40 @@
-"""A cell's outputs, kept valid and small whatever is offered.
+"""A cell's outputs, kept within a size limit.
 
 The child collects with this class to keep its reply short, and the grader does so again because
-it does not trust the child. An error, the fact of text on stderr and a trailing value decide a
-test cell's score, so they outlast the cut.
+it does not trust the child. An error, text on stderr and a trailing value decide a test cell's
+score, so the first of each is kept even past the limit.
 """
 
-import json
-import re
 from typing import Any
 
-Output = dict[str, Any]
+from labkit.notebooks.outputs import Output, clean_output
 
 CUT_NOTE = "\n[The rest of this cell's output was cut off.]\n"
 MAX_OUTPUTS = 500
 _SHORT = 2000
 _TRACEBACK_PARTS = 40
-_JSON_TYPE = re.compile(r"application/(.*\+)?json")
 
 
-class Outputs:
+class CellOutputs:
     def __init__(self, room: float) -> None:
         self.room = int(room)
         self.cut = False
         self._items: list[Output] = []
         self._kinds: set[str] = set()
 
-    def add(self, output: Any) -> None:
+    def add(self, offered: Any) -> None:
         """Keep as much of an output as fits. Raise ValueError if it is not one."""
-        match output:
-            case {"output_type": "stream", "name": "stdout" | "stderr" as name, "text": str(text)}:
+        match output := clean_output(offered) or {}:
+            case {"name": name, "text": text}:
                 self.write(name, text)
-            case {
-                "output_type": "error",
-                "ename": str(name),
-                "evalue": str(value),
-                "traceback": list(parts),
-            } if all(isinstance(part, str) for part in parts):
-                self._add_error(name, value, parts)
-            case {
-                "output_type": "display_data" | "execute_result" as kind,
-                "data": dict(data),
-                "metadata": dict(metadata),
-            }:
-                self._add_bundle(kind, data, metadata)
+            case {"ename": name, "evalue": value, "traceback": traceback}:
+                parts = [part[:_SHORT] for part in traceback[-_TRACEBACK_PARTS:]]
+                error = output | {"ename": name[:_SHORT], "evalue": value[:_SHORT]}
+                self._add(error | {"traceback": parts}, shorter={"traceback": parts[-2:]})
+            case {"output_type": "execute_result", "data": data}:
+                self._add(output, {"data": {"text/plain": data.get("text/plain", "")[:_SHORT]}})
+            case {"output_type": "display_data"}:
+                self._add(output, shorter=None)
             case _:
                 raise ValueError("not an output")
 
@@ -54,7 +46,8 @@ class Outputs:
         if not kept:
             return
         if not continues:
-            self._keep(name, {"output_type": "stream", "name": name, "text": []}, 0)
+            self._items.append({"output_type": "stream", "name": name, "text": []})
+            self._kinds.add(name)
         self._items[-1]["text"].append(kept)
         self.room -= len(kept)
 
@@ -64,43 +57,15 @@ class Outputs:
             for item in self._items
         ]
 
-    def _add_error(self, name: str, value: str, parts: list[str]) -> None:
-        parts = [part[:_SHORT] for part in parts[-_TRACEBACK_PARTS:]]
-        error = {"output_type": "error", "ename": name[:_SHORT], "evalue": value[:_SHORT]}
-        size = sum(map(len, [*error.values(), *parts]))
-        if self._fits(size):
-            self._keep("error", error | {"traceback": parts}, size)
-        elif "error" not in self._kinds:
-            self._keep("error", error | {"traceback": parts[-2:]}, size)
-
-    def _add_bundle(self, kind: str, data: dict[str, Any], metadata: dict[str, Any]) -> None:
-        data = {
-            mime: value
-            for mime, value in data.items()
-            if isinstance(value, str) or _JSON_TYPE.fullmatch(mime)
-        }
-        output: Output = {"output_type": kind, "data": data, "metadata": metadata}
-        if kind == "execute_result":
-            output["execution_count"] = None
-        try:
-            size = len(json.dumps(output, allow_nan=False))
-        except TypeError as error:
-            raise ValueError(error) from None
-        if self._fits(size):
-            self._keep(kind, output, size)
-        elif kind == "execute_result" and kind not in self._kinds:
-            text = data.get("text/plain", "")[:_SHORT]
-            self._keep(kind, output | {"data": {"text/plain": text}, "metadata": {}}, len(text))
-
-    def _fits(self, size: int) -> bool:
-        fits = size <= self.room and len(self._items) < MAX_OUTPUTS
-        self.cut |= not fits
-        return fits
-
-    def _keep(self, kind: str, output: Output, size: int) -> None:
+    def _add(self, output: Output, shorter: Output | None) -> None:
+        if len(str(output)) > self.room or len(self._items) >= MAX_OUTPUTS:
+            self.cut = True
+            if shorter is None or output["output_type"] in self._kinds:
+                return
+            output = output | shorter
         self._items.append(output)
-        self._kinds.add(kind)
-        self.room -= size
+        self._kinds.add(output["output_type"])
+        self.room -= len(str(output))
 
 
 def checked(reply: dict[str, Any], room: float) -> tuple[list[Output], float]:
@@ -108,7 +73,7 @@ def checked(reply: dict[str, Any], room: float) -> tuple[list[Output], float]:
     offered = reply.get("outputs")
     if not isinstance(offered, list):
         raise ValueError("no outputs")
-    outputs = Outputs(room)
+    outputs = CellOutputs(room)
     for output in offered:
         outputs.add(output)
     kept = outputs.as_list()

@@ -1,6 +1,7 @@
-"""Build the site in a work folder, then publish it."""
+"""Build the site in a work folder, then copy it out."""
 
 import hashlib
+import logging
 import os
 import re
 import shutil
@@ -14,8 +15,10 @@ from platformdirs import user_cache_path
 
 from autograder.course.errors import UserError
 from autograder.site import stage
-from autograder.site.pdf import find_chromium, write_pdf
-from autograder.site.publish import publish
+from autograder.site.copying import copy_site
+
+PDF_NAME = "low-rank.pdf"
+log = logging.getLogger(__name__)
 
 
 def build_site(out: Path, pdf: bool = False, root: Path | None = None) -> Path:
@@ -23,17 +26,22 @@ def build_site(out: Path, pdf: bool = False, root: Path | None = None) -> Path:
 
     `root` holds _config.yml, _toc.yml and book/, and is by default the course's own.
     """
-    if pdf:
-        find_chromium()  # before the long part
+    if pdf:  # What is missing is named before the long part.
+        from autograder.site.pdf import find_chromium, write_pdf
+
+        find_chromium()
     root = root or stage.source_root()
     work = work_folder(root)
     with FileLock(work / "lock"):
+        log.info("site: running the pages in %s", work)
         stage.stage_book(root, work)
+        log.info("site: running Jupyter Book")
         if warnings := run_jupyter_book(work):
-            raise UserError("The book has faults to mend:\n" + "\n".join(warnings))
+            raise UserError("The book has faults to fix:\n" + "\n".join(warnings))
         if pdf:
-            write_pdf(work / "_build/html", stage.page_names(stage.read_toc(root)))
-        publish(work / "_build/html", out)
+            log.info("site: printing the PDF")
+            write_pdf(work / "_build/html" / PDF_NAME, stage.page_names(stage.read_toc(root)))
+        copy_site(work / "_build/html", out)
     return out / "index.html"
 
 

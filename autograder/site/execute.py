@@ -1,8 +1,12 @@
-"""Run a page as a reader would run its download: in a folder that holds only its own kit."""
+"""Run a page as a reader would run its download: in a folder that holds only its own kit.
+
+MyST-NB can run pages too, but its `{eval}` works only in its inline mode, which has no cache: each
+edit of the prose would run the page again. It also cannot fill in a caption or an alt text.
+"""
 
 import ast
-import hashlib
 import json
+import logging
 import os
 import shutil
 import sys
@@ -20,10 +24,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from autograder.course.errors import UserError
+from autograder.course.files import digest, digest_of_files, write_whole
 from autograder.exercises.handout import kit_files
 from autograder.site import pages
-from autograder.site.weight import with_palettes
+from autograder.site.page_size import with_palettes
 
+log = logging.getLogger(__name__)
 CELL_SECONDS = 600
 LIBRARIES = ["numpy", "scipy", "matplotlib", "scikit-learn"]
 # Here, unlike on a reader's machine, the rest of the course could be imported. Forbid it.
@@ -37,7 +43,7 @@ def executed(page: Path, cache: Path) -> NotebookNode:
     kit = kit_files(pages.code_of(notebook))
     saved = cache / f"{page.stem}.{_fingerprint(program, kit)}.json"
     if not saved.exists():
-        print(f"Running {page.name}", flush=True)
+        log.info("site: running %s", page.name)
         _save(_run(program, kit, page.name), saved, page.stem)
     outputs = iter(json.loads(saved.read_text("utf-8"))[1:])
     for cell in notebook.cells:
@@ -60,19 +66,13 @@ def _sources(cell: NotebookNode) -> list[str]:
 
 
 def _fingerprint(program: list[str], kit: dict[str, Path]) -> str:
-    digest = hashlib.sha256(repr([program, sys.version, *map(version, LIBRARIES)]).encode())
-    for name, path in sorted(kit.items()):
-        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()[:20]
+    return digest([*program, sys.version, *map(version, LIBRARIES), digest_of_files(kit)])
 
 
 def _save(outputs: list[list[NotebookNode]], saved: Path, stem: str) -> None:
-    saved.parent.mkdir(parents=True, exist_ok=True)
     for stale in saved.parent.glob(f"{stem}.*"):
         stale.unlink()
-    partial = saved.with_suffix(".partial")
-    partial.write_text(with_palettes(json.dumps(outputs)), "utf-8")
-    partial.replace(saved)
+    write_whole(saved, with_palettes(json.dumps(outputs)))
 
 
 def _run(program: list[str], kit: dict[str, Path], name: str) -> list[list[NotebookNode]]:

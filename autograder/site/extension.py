@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from autograder.site import downloads, stage, weight
+from autograder.site import downloads, page_size, stage
 
 PUNCTUATION = re.compile(r"[.,;:?!)]+")
 
@@ -46,8 +46,8 @@ def _tie_punctuation(app: Sphinx, doctree: nodes.document, docname: str) -> None
             line[place : place + 2] = [tied, nodes.Text(after[mark.end() :])]
 
 
-def _mend_markup(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
-    """Put right two things that docutils writes and screen readers stumble on."""
+def _fix_markup(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """Fix two things that docutils writes and screen readers misread."""
     if body := context.get("body"):
         body = body.replace('role="doc-biblioentry"', 'role="listitem"')
         context["body"] = re.sub(r"<th [^>]*><p></p></th>", "<td></td>", body)
@@ -59,7 +59,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _stage_checkout, priority=100)
     for step in (_tidy_proofs, _tie_punctuation, downloads.offer_download):
         app.connect("doctree-resolved", step)
-    app.connect("html-page-context", _mend_markup)
+    app.connect("html-page-context", _fix_markup)
     app.connect("build-finished", downloads.write_downloads)
-    app.connect("build-finished", weight.write_scripts)
+    app.connect("build-finished", page_size.write_scripts)
     return {"parallel_read_safe": True}

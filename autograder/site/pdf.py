@@ -5,15 +5,21 @@ import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
-from playwright.sync_api import Error as BrowserError
-from playwright.sync_api import Page, sync_playwright
-from pypdf import PdfReader, PdfWriter
 
 from autograder.course.errors import UserError
 
-NAME = "low-rank.pdf"
+try:
+    from bs4 import BeautifulSoup, Tag
+    from playwright.sync_api import Error as BrowserError
+    from playwright.sync_api import Page, sync_playwright
+    from pypdf import PdfReader, PdfWriter
+except ImportError as error:
+    raise UserError(
+        f"Printing the PDF needs the package {error.name}, which is in the `pdf` extra. In a clone "
+        'of the project, run `pip install ".[pdf]"`. Or build without --pdf.'
+    ) from error
+
 BROWSERS = [
     "chromium",
     "chromium-browser",
@@ -36,8 +42,9 @@ def find_chromium() -> str:
     )
 
 
-def write_pdf(site: Path, names: list[str]) -> None:
-    """Print the pages `names` of `site`, in that order, into a PDF beside them."""
+def write_pdf(target: Path, names: list[str]) -> None:
+    """Print the pages `names`, in that order, into `target` in the same folder."""
+    site = target.parent
     articles = [_article(site, name, names) for name in names]
     contents = [
         {"level": int(heading.name[1]), "title": heading.get_text(), "id": heading.parent["id"]}
@@ -62,7 +69,7 @@ def write_pdf(site: Path, names: list[str]) -> None:
     writer.append(printed)
     writer.add_metadata({"/Title": "Low Rank"})
     _add_bookmarks(writer, contents, _page_numbers(printed))
-    writer.write(site / NAME)
+    writer.write(target)
 
 
 def _soup(path: Path) -> BeautifulSoup:

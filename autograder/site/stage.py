@@ -11,9 +11,11 @@ import yaml
 
 import autograder
 from autograder.course.errors import UserError
-from autograder.exercises.handout import write_student_files
+from autograder.exercises.handout import handout_files, zipped
+from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.site import pages
 from autograder.site.execute import executed
+from autograder.specs.catalogue import built_in_exercises
 
 Toc = dict[str, Any]
 
@@ -64,6 +66,16 @@ def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
         failures = list(filter(None, pool.map(stage_page, names)))
     if failures:
         raise UserError("\n\n".join(failures))
+
+
+def write_student_files(folder: Path) -> None:
+    """Write the student's notebook and the handout zip of every assignment."""
+    folder.mkdir(parents=True, exist_ok=True)
+    exercises = built_in_exercises()
+    for name in assignment_names():
+        files = handout_files(name, [sheet_from_markdown(name, exercises)], exercises)
+        (folder / f"{name}.ipynb").write_bytes(files[f"{name}.ipynb"])
+        (folder / f"{name}.zip").write_bytes(zipped(files, name))
 
 
 def stage_book(root: Path, work: Path) -> None:

@@ -1,1 +1,1 @@
-"""One module of exercise specs an assignment. `autograder.exercises.registry` finds them."""
+"""The course's own exercises: a package for each assignment."""

@@ -9,7 +9,7 @@ import importlib
 from pathlib import Path
 
 from autograder.exercises.recorder import VISIBLE_SEED, record
-from autograder.exercises.registry import built_in_exercises
+from autograder.specs.catalogue import built_in_exercises
 from labkit.checking import recording, wire
 from labkit.checking.calling import call_unwatched
 from labkit.checking.judging import judge

@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 
 import pytest
 
+from autograder.commands.init import release
+from autograder.commands.synthetic_class import saved
 from autograder.course.assignment import load_assignment
-from autograder.course.create import release
 from autograder.course.errors import UserError
 from autograder.course.result import Result
 from autograder.course.settings import Settings
 from autograder.course.submission import read_submission
-from autograder.grading.job import Job
+from autograder.grading.grader import Job
 from autograder.grading.scoring import finish, read_scores
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.repair.steps import repair
-from autograder.specs.synthetic import saved
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
 
 A, B = (saved(solved(essay=text)) for text in ("First thoughts.", "Second thoughts."))

@@ -1,5 +1,6 @@
 """Mistakes at the command line, and machines that cannot confine."""
 
+import re
 import sys
 
 import pytest
@@ -11,6 +12,7 @@ from tests.courses import (
     AUTOMATIC,
     ENVIRONMENT,
     PCA,
+    grade,
     hand_in,
     nbgrader,
     new_course,
@@ -95,3 +97,39 @@ def test_with_no_confinement_nothing_runs_unless_asked(course, tmp_path, system)
 def test_the_demo_runs_without_confinement(tmp_path):
     line = [sys.executable, "-m", "autograder", "demo", "--students", "2", "--out", tmp_path]
     assert "2 of 2 submissions scored" in run(line, env=ENVIRONMENT | {SIMULATE: "macOS"})
+
+
+def test_verbose_tells_each_stage(course, tmp_path):
+    told = grade(course, hand_in(tmp_path / "class", synthetic=solved()), "-v")
+    stages = re.findall(r"(?m)^\[ *[\d.]+ s\] (\w+):", told)
+    assert list(dict.fromkeys(stages)) == ["intake", "grading", "specs", "sandbox", "results"]
+    assert "synthetic: graded" in told
+    assert " s] " not in grade(course)
+
+
+def crash(*_):
+    raise KeyError("a fault of ours")
+
+
+def test_a_crash_of_a_command_keeps_its_traceback(course, monkeypatch):
+    monkeypatch.setattr("autograder.commands.grade.read_submissions", crash)
+    assert "crashes.log" in refusal("grade 03-pca --course course")
+    assert "in crash\n" in (course.root / "crashes.log").read_text()
+
+
+def test_a_crash_on_one_notebook_keeps_its_traceback_and_is_tried_again(course, monkeypatch):
+    submit(course, "synthetic", solved())
+    line = ["grade", PCA, "--course", "course", "--no-sandbox"]
+    with monkeypatch.context() as patch:
+        patch.setattr("autograder.grading.grader.choose", crash)
+        assert "crashes.log" in CliRunner().invoke(commands, line).output
+    assert "synthetic" in (log := (course.root / "crashes.log").read_text()) and "in crash\n" in log
+    assert scores(course)["synthetic"]["final"] == ""
+    assert "1 run now" in CliRunner().invoke(commands, line).output
+    assert float(scores(course)["synthetic"]["total"]) == AUTOMATIC
+
+
+def test_the_pdf_names_the_extra_that_it_needs(monkeypatch):
+    monkeypatch.delitem(sys.modules, "autograder.site.pdf", raising=False)
+    monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
+    assert 'pip install ".[pdf]"' in refusal("book --pdf")

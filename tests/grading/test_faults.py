@@ -7,7 +7,7 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.specs.synthetic import saved
+from autograder.commands.synthetic_class import saved
 from tests.courses import (
     AUTOMATIC,
     ESSAY,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import nbgrader as package
 
+from autograder.commands.synthetic_class import honest_class
 from autograder.course.folder import Course
-from autograder.specs.synthetic import honest_class
 from tests.courses import (
     PCA,
     auto_scores,

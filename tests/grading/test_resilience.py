@@ -14,13 +14,12 @@ import pytest
 import sqlalchemy
 
 from autograder.commands.grade import grade_class
+from autograder.commands.synthetic_class import honest_class
+from autograder.commands.workers import Options
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.course.settings import Settings
-from autograder.grading.job import Job
 from autograder.sandbox.support import confinement_gap
-from autograder.specs.synthetic import honest_class
 from tests.courses import PCA, command, grade, hand_in, mark, new_course, scores, sheet, solved
 
 pytestmark = pytest.mark.xdist_group("resilience")
@@ -80,8 +79,8 @@ def test_two_runs_at_once(course, prepared):
 
 
 def grade_here(course, download):
-    job = Job(course, load_assignment(course, PCA), Settings(), confined=not confinement_gap())
-    grade_class(job, download, workers=1)
+    options = Options(jobs=1, confined=not confinement_gap(), download=download)
+    grade_class(load_assignment(course, PCA), options)
 
 
 def test_a_disk_that_fills_in_the_middle_of_a_file(course, prepared, monkeypatch):

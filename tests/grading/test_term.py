@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from autograder.commands.synthetic_class import saved
 from autograder.intake.samples import SampleStudent, SampleSubmission, write_download, write_roster
-from autograder.specs.synthetic import saved
 from tests.courses import (
     PCA,
     edit_source,

@@ -10,16 +10,15 @@ import nbformat
 import pytest
 
 import solutions
+from autograder.commands.workers import make_grader
 from autograder.course.assignment import load_assignment
 from autograder.course.limits import Limits
-from autograder.course.settings import Settings
 from autograder.course.submission import read_submission
 from autograder.exercises.answers import standalone
-from autograder.exercises.markdown import assignment_names, instructor_notebook
-from autograder.exercises.registry import built_in_exercises
-from autograder.grading.job import Job
+from autograder.exercises.markdown import assignment_names
 from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
+from autograder.specs.catalogue import built_in_exercises
 from tests.courses import new_course, run, sheet, solved, submit
 
 pytestmark = pytest.mark.xdist_group("assignments")
@@ -39,8 +38,8 @@ def grade(course):
 
         def grade(name, notebook, run_all=False):
             submit(course, "synthetic", notebook, name)
-            job = Job(course, load_assignment(course, name), Settings(), run_all)
-            result, notebooks = job.grade(read_submission(course, name, "synthetic"), sandbox)
+            grader = make_grader(load_assignment(course, name), run_all)
+            result, notebooks = grader.grade(read_submission(course, name, "synthetic"), sandbox)
             return result, notebooks[name]
 
         yield grade
@@ -125,7 +124,7 @@ def test_each_cited_section_is_in_the_book():
 
 def test_the_notebooks_pass_ruff(tmp_path):
     for name in assignment_names():
-        nbformat.write(instructor_notebook(name), tmp_path / f"{name}.ipynb")
+        nbformat.write(sheet(name).instructor, tmp_path / f"{name}.ipynb")
     # Each hidden test imports for itself, so that it stands when other cells are changed.
     options = ["--config", ROOT / "pyproject.toml", "--ignore", "E402,F811,I001", "--no-cache"]
     assert "All checks passed" in run([sys.executable, "-m", "ruff", "check", *options, tmp_path])

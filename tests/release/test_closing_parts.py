@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from autograder.exercises.markdown import assignment_names
-from autograder.exercises.registry import built_in_exercises
+from autograder.specs.catalogue import built_in_exercises
 from tests.courses import sheet
 
 CONTAINERS = {

@@ -1,5 +1,6 @@
 """A real assignment, and the means to hand it in as a student would."""
 
+import collections
 import contextlib
 import copy
 import functools
@@ -9,15 +10,38 @@ import nbformat
 from nbgrader.preprocessors import CheckCellMetadata
 from nbgrader.utils import compute_checksum, determine_grade, is_locked
 
-from autograder.course.student_copy import student_notebook
-from autograder.exercises.markdown import instructor_notebook
-from autograder.repair.reading import read_notebook
-from autograder.repair.steps import repair
-from autograder.repair.template import Template, grade_id_of
+from autograder.course.cells import grade_id_of
+from autograder.course.sheet import Sheet, student_notebook
+from autograder.repair import resemblance as likeness
+from autograder.repair import steps
+from autograder.repair.draft import Draft
+from autograder.repair.template import Template
+from labkit.notebooks.reading import read_notebook
+from tests.courses import sheet
 
-INSTRUCTOR = instructor_notebook("03-pca")
+
+def template_from(instructor, student):
+    return Template(Sheet("sheet", instructor, student))
+
+
+def repair(submitted, template):
+    """Return the notebook and the notes."""
+    repaired = steps.repair(Draft(submitted, template))
+    return Outcome(repaired.notebook, repaired.notes)
+
+
+def resemblance(submitted, template):
+    return likeness.resemblance(Draft(submitted, template))
+
+
+def work_done(submitted, template):
+    return steps.repair(Draft(submitted, template)).answered
+
+
+Outcome = collections.namedtuple("Outcome", "notebook notes")
+INSTRUCTOR = sheet("03-pca").instructor
 RELEASED = student_notebook(INSTRUCTOR)
-TEMPLATE = Template(instructor=INSTRUCTOR, student=RELEASED)
+TEMPLATE = template_from(instructor=INSTRUCTOR, student=RELEASED)
 FUNCTIONS = list(TEMPLATE.by_function)
 ALL_RIGHT = dict.fromkeys(FUNCTIONS, "right")
 QUESTION = next(s.grade_id for s in TEMPLATE.slots if s.grade_id and not s.is_code)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from autograder.repair.steps import repair, work_done
 from tests.repair.course import (
     ALL_RIGHT,
     FUNCTIONS,
@@ -12,8 +11,10 @@ from tests.repair.course import (
     answer,
     cell_of,
     code,
+    repair,
     results,
     text,
+    work_done,
 )
 
 FIT, WRONG = answer("pca_fit"), answer("pca_fit", "wrong")

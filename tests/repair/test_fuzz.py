@@ -8,10 +8,10 @@ import os
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.repair.code import split_blocks
-from autograder.repair.reading import Unreadable, read_notebook
-from autograder.repair.steps import SAME_ASSIGNMENT, repair, resemblance, work_done
-from autograder.repair.template import grade_id_of
+from autograder.course.cells import grade_id_of
+from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.statements import split_statements
 from tests.repair.course import (
     ALL_RIGHT,
     ESSAY,
@@ -23,8 +23,11 @@ from tests.repair.course import (
     assert_sound,
     cell_of,
     code,
+    repair,
+    resemblance,
     results,
     text,
+    work_done,
 )
 
 seeded = settings(
@@ -107,7 +110,7 @@ def test_any_bytes_are_read_or_refused(content):
 @seeded
 @given(sources)
 def test_splitting_code_loses_nothing(source):
-    assert "\n".join(block.text for block in split_blocks(source)) == source
+    assert "\n".join(statement.text for statement in split_statements(source)) == source
 
 
 def copied(cells, a, b):

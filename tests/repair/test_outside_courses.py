@@ -14,12 +14,22 @@ from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
+from autograder.course.cells import grade_id_of
 from autograder.course.errors import UserError
-from autograder.course.student_copy import student_notebook
-from autograder.repair.reading import read_notebook
-from autograder.repair.steps import SAME_ASSIGNMENT, repair, resemblance
-from autograder.repair.template import Template, grade_id_of
-from tests.repair.course import Submission, assert_sound, cell_of, code, text, written_grade
+from autograder.course.sheet import student_notebook
+from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.reading import read_notebook
+from tests.repair.course import (
+    Submission,
+    assert_sound,
+    cell_of,
+    code,
+    repair,
+    resemblance,
+    template_from,
+    text,
+    written_grade,
+)
 
 GUIDE = Path(nbgrader.__file__).parent / "docs/source/user_guide"
 FILES = Path(nbgrader.__file__).parent / "tests/apps/files"
@@ -45,7 +55,7 @@ def read(path):
 
 @functools.cache
 def template_of(path):
-    return Template(instructor=read(path), student=student_notebook(read(path)))
+    return template_from(instructor=read(path), student=student_notebook(read(path)))
 
 
 @pytest.fixture(scope="module")
@@ -130,14 +140,14 @@ def test_a_task_keeps_the_students_words_and_hides_the_mark_scheme():
     student = student_notebook(instructor)
     nb = Submission(student, filled=False)
     nb.cells[-1]["source"] += "\n\nMy proof."
-    notebook, _ = nb.repaired(Template(instructor=instructor, student=student))
+    notebook, _ = nb.repaired(template_from(instructor=instructor, student=student))
     assert [cell.source for cell in notebook.cells[-2:]] == [student.cells[-1].source, "My proof."]
 
 
 @pytest.mark.parametrize("name", ["test-v0", "test-v1", "test-v2"])
 def test_a_template_of_any_schema_version(name):
     source = read_notebook((FILES / f"{name}.ipynb").read_bytes())
-    template = Template(instructor=source, student=copy.deepcopy(source))
+    template = template_from(instructor=source, student=copy.deepcopy(source))
     assert_sound(repair(source, template).notebook, template)
 
 
@@ -147,4 +157,4 @@ def test_a_template_of_any_schema_version(name):
 def test_a_faulty_template_is_refused(name, fault):
     source = read_notebook((FILES / f"{name}.ipynb").read_bytes())
     with pytest.raises(UserError, match=fault):
-        Template(instructor=source, student=source)
+        template_from(instructor=source, student=source)

@@ -5,8 +5,8 @@ import json
 import nbformat
 import pytest
 
-from autograder.repair import reading
-from autograder.repair.reading import Unreadable, read_notebook
+from labkit.notebooks import reading
+from labkit.notebooks.reading import Unreadable, read_notebook
 from tests.repair.course import ALL_RIGHT, Submission, code, results, text
 
 CLEAN = json.dumps({"cells": [code("x = 'é'\ny = 2", id="a")]}, ensure_ascii=False, indent=1)

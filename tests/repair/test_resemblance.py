@@ -5,11 +5,11 @@ import pickle
 
 import pytest
 
-from autograder.course.student_copy import student_notebook
-from autograder.exercises.markdown import assignment_names, instructor_notebook
-from autograder.repair.reading import read_notebook
-from autograder.repair.steps import SAME_ASSIGNMENT, repair, resemblance, work_done
-from autograder.repair.template import Template
+from autograder.course.sheet import student_notebook
+from autograder.exercises.markdown import assignment_names
+from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.reading import read_notebook
+from tests.courses import sheet
 from tests.repair.course import (
     FUNCTIONS,
     INSTRUCTOR,
@@ -19,7 +19,11 @@ from tests.repair.course import (
     Submission,
     answer,
     code,
+    repair,
+    resemblance,
+    template_from,
     text,
+    work_done,
 )
 
 
@@ -72,8 +76,8 @@ def test_a_template_can_be_pickled_and_holds_no_answer():
 
 def test_no_assignment_of_the_course_is_taken_for_another():
     for name in set(assignment_names()) - {"03-pca"}:
-        instructor = instructor_notebook(name)
-        template = Template(instructor=instructor, student=student_notebook(instructor))
+        instructor = sheet(name).instructor
+        template = template_from(instructor=instructor, student=student_notebook(instructor))
         nb = Submission(student_notebook(instructor), filled=False)
         for submitted in (nb.read(), nb.strip().read()):
             assert resemblance(submitted, template) == 1

@@ -4,8 +4,7 @@ import copy
 
 import pytest
 
-from autograder.course.student_copy import student_notebook
-from autograder.repair.template import Template
+from autograder.course.sheet import student_notebook
 from tests.repair.course import (
     ALL_RIGHT,
     ESSAY,
@@ -15,6 +14,7 @@ from tests.repair.course import (
     cell_of,
     code,
     results,
+    template_from,
     text,
     written_grade,
 )
@@ -121,7 +121,7 @@ def revised(edit):
     instructor = copy.deepcopy(INSTRUCTOR)
     instructor.cells = source.read().cells
     student = student_notebook(instructor)
-    return Template(instructor=instructor, student=student), student
+    return template_from(instructor=instructor, student=student), student
 
 
 def add_question(nb):

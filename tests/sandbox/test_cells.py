@@ -38,7 +38,7 @@ LIKE_A_KERNEL = [
     "sys.exit(1)",
     "input()",
     "display(x)\nx",
-    "from IPython.display import Markdown, clear_output\nprint(1)\nclear_output()\nMarkdown('*a*')",
+    "from IPython.display import HTML, clear_output\nprint(1)\nclear_output()\nHTML('<i>a</i>')",
     "print(1)\nclear_output(wait=True)",
     "import asyncio\nawait asyncio.sleep(0, 5)",
     "%%capture\nprint('hidden')",

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 import solutions
-from autograder import errors as our_errors
+from autograder.course import errors as our_errors
 from autograder.course.limits import Limits
 from autograder.sandbox import support
 from autograder.sandbox.session import Sandbox

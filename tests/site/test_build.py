@@ -8,7 +8,7 @@ import pytest
 from autograder.course.errors import UserError
 from autograder.site import execute, stage
 from autograder.site.build import build_site
-from autograder.site.publish import MANIFEST, publish
+from autograder.site.copying import MANIFEST, copy_site
 
 
 def write_page(folder, code, prose=""):
@@ -89,8 +89,8 @@ def folder_of(path, **files):
 
 def test_publishing_replaces_only_what_it_wrote(tmp_path):
     out = folder_of(tmp_path / "out", CNAME="mine")
-    publish(folder_of(tmp_path / "first", index="1", dropped="1"), out)
-    publish(folder_of(tmp_path / "second", index="2"), out)
+    copy_site(folder_of(tmp_path / "first", index="1", dropped="1"), out)
+    copy_site(folder_of(tmp_path / "second", index="2"), out)
     held = {path.name: path.read_text() for path in out.iterdir() if path.name != MANIFEST}
     assert held == {"CNAME": "mine", "index": "2", ".nojekyll": ""}
 
@@ -98,7 +98,7 @@ def test_publishing_replaces_only_what_it_wrote(tmp_path):
 def test_publishing_refuses_to_overwrite_someone_elses_file(tmp_path):
     out = folder_of(tmp_path / "out", index="mine")
     with pytest.raises(UserError, match="already holds index"):
-        publish(folder_of(tmp_path / "site", index="1"), out)
+        copy_site(folder_of(tmp_path / "site", index="1"), out)
     assert (out / "index").read_text() == "mine"
     with pytest.raises(UserError, match="Cannot write"):
-        publish(tmp_path / "site", out / "index")
+        copy_site(tmp_path / "site", out / "index")

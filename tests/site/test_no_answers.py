@@ -12,9 +12,10 @@ import nbformat
 import pytest
 import snowballstemmer
 
-from autograder.exercises.markdown import assignment_names, instructor_notebook
-from autograder.exercises.registry import built_in_exercises
+from autograder.exercises.markdown import assignment_names
 from autograder.site import stage
+from autograder.specs.catalogue import built_in_exercises
+from tests.courses import sheet
 
 PICTURES_AND_FONTS = (".png", ".svg", ".woff", ".woff2", ".ttf")
 MARKERS = ["BEGIN SOLUTION", "BEGIN HIDDEN TESTS", "hidden_test(", "BEGIN MARK SCHEME"]
@@ -52,7 +53,7 @@ def answer_passages():
 def written_answers():
     """The model answers, with their rubrics."""
     for name in assignment_names():
-        for cell in instructor_notebook(name).cells:
+        for cell in sheet(name).instructor.cells:
             if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution"):
                 yield cell.source
 
@@ -79,7 +80,7 @@ def test_the_site_holds_no_secret(site, secrets):
 def test_the_scan_would_find_an_instructors_notebook_in_a_zip(secrets):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a.ipynb", nbformat.writes(instructor_notebook("03-pca")))
+        archive.writestr("a.ipynb", nbformat.writes(sheet("03-pca").instructor))
     found = "".join(secret for _, secret in leaks([("a.zip", buffer.getvalue())], secrets))
     assert all(part in found for part in ["np.linalg.svd", "hidden_test(", "point:"])
 

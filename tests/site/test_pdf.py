@@ -7,13 +7,14 @@ import pytest
 from pypdf import PdfReader
 
 from autograder.site import pdf
+from autograder.site.build import PDF_NAME
 
 
 @pytest.fixture(scope="module")
 def printed(site, tmp_path_factory):
     copy = shutil.copytree(site, tmp_path_factory.mktemp("pdf") / "low rank")
-    pdf.write_pdf(copy, ["03-pca", "notation", "bibliography"])
-    return PdfReader(copy / pdf.NAME)
+    pdf.write_pdf(copy / PDF_NAME, ["03-pca", "notation", "bibliography"])
+    return PdfReader(copy / PDF_NAME)
 
 
 @pytest.fixture(scope="module")

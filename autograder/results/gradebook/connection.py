@@ -1,4 +1,4 @@
-"""Open a course's gradebook, making it first if need be."""
+"""Open a course's gradebook, making it first if needed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,7 +44,7 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
     except sql.exc.DatabaseError as error:
         raise UserError(
             f"{course.gradebook}: {error.orig}. What it held before is unchanged. "
-            "Mend the cause and run the command again."
+            "Fix the cause and run the command again."
         ) from error
 
 

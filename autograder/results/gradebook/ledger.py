@@ -5,15 +5,20 @@ nbgrader's `SaveAutoGrades` commits once a cell. This writes the same rows once 
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
 import sqlalchemy as sql
 from nbgrader import api
 
+from autograder.course.assignment import Assignment
 from autograder.course.result import Result
-from autograder.results.gradebook.connection import RESULTS
+from autograder.course.submission import Submission
+from autograder.results.gradebook.connection import RESULTS, open_gradebook
+from autograder.results.gradebook.structure import update_structure
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
@@ -31,9 +36,11 @@ class Mark:
 
 
 class Ledger:
-    def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
-        self._session, self._name = gradebook.db, assignment
-        stored = gradebook.find_assignment(assignment)
+    def __init__(self, gradebook: api.Gradebook, assignment: Assignment) -> None:
+        update_structure(gradebook, assignment)
+        self._session, self._name = gradebook.db, assignment.name
+        self._settings = assignment.settings
+        stored = gradebook.find_assignment(assignment.name)
         self._assignment_id = stored.id
         self._notebook_ids = [notebook.id for notebook in stored.notebooks]
         self._cells: dict[sql.Table, dict[str, tuple[str, str]]] = {GRADES: {}, COMMENTS: {}}
@@ -68,26 +75,29 @@ class Ledger:
                     vars(mark).update(zip(fields, values, strict=True))
         return marks
 
-    def record(self, result: Result, name: str, handed_in: datetime | None) -> None:
+    def save(self, result: Result, submission: Submission) -> None:
         """Store a result, keeping each mark whose text is unchanged. Then call `commit`."""
         earlier = self.results(result.student).get(result.student) or Result(result.student, "")
         result.texts, result.shelf = earlier.texts | result.texts, earlier.shelf
-        notebooks = self._submitted_notebooks(result.student, name, handed_in)
+        notebooks = self._submitted_notebooks(submission)
         for table in BY_HAND:
-            self._record_cells(table, notebooks, result, earlier.texts)
+            self._save_cells(table, notebooks, result, earlier.texts)
         row = {"assignment": self._name, "student": result.student, "result": result.to_json()}
         self._session.execute(RESULTS.insert().prefix_with("OR REPLACE"), row)
 
     def commit(self) -> None:
         self._session.commit()
 
-    def _submitted_notebooks(self, student: str, name: str, at: datetime | None) -> dict[str, str]:
+    def _submitted_notebooks(self, work: Submission) -> dict[str, str]:
+        student = work.student.id
+        name = "" if work.student.name == student else work.student.name
         # The Formgrader writes a name into its pages as it stands.
         listed = {"id": student, "last_name": re.sub(r"""[<>&"\\]""", "", name)[:128] or None}
         self._session.execute(STUDENTS.insert().prefix_with("OR IGNORE"), listed)
         submission = self._row_id(
             SUBMISSIONS, assignment_id=self._assignment_id, student_id=student
         )
+        at = work.handed_in and self._settings.aware(work.handed_in)
         stamp = at and at.astimezone(UTC).replace(tzinfo=None)
         self._session.execute(SUBMISSIONS.update().filter_by(id=submission), {"timestamp": stamp})
         return {
@@ -99,7 +109,7 @@ class Ledger:
         self._session.execute(table.insert().prefix_with("OR IGNORE"), fields)
         return self._session.scalar(sql.select(table.c.id).filter_by(**fields))
 
-    def _record_cells(
+    def _save_cells(
         self, table: sql.Table, notebooks: dict[str, str], result: Result, texts: dict[str, str]
     ) -> None:
         query = table.select().where(table.c.notebook_id.in_(notebooks.values()))
@@ -118,6 +128,12 @@ class Ledger:
             rows.append(row)
         if rows:
             self._session.execute(table.insert().prefix_with("OR REPLACE"), rows)
+
+
+@contextmanager
+def open_ledger(assignment: Assignment) -> Iterator[Ledger]:
+    with open_gradebook(assignment.course) as gradebook:
+        yield Ledger(gradebook, assignment)
 
 
 def _shelve(

@@ -1,4 +1,4 @@
-"""Bring the gradebook's list of an assignment's cells in line with its source.
+"""Make the gradebook's list of an assignment's cells agree with its source.
 
 nbgrader's `SaveCells` refuses this once there are submissions. Here all marks stay.
 """
@@ -10,11 +10,13 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api, utils
 
-from autograder.course.assignment import Assignment, Sheet
+from autograder.course.assignment import Assignment
+from autograder.course.cells import grade_id_of
 from autograder.course.errors import UserError
+from autograder.course.sheet import Sheet
 
 
-def record_structure(gradebook: api.Gradebook, assignment: Assignment) -> None:
+def update_structure(gradebook: api.Gradebook, assignment: Assignment) -> None:
     session = gradebook.db
     stored = session.query(api.Assignment).filter_by(name=assignment.name).one_or_none()
     if stored is None:
@@ -26,9 +28,9 @@ def record_structure(gradebook: api.Gradebook, assignment: Assignment) -> None:
         session.add(notebook)
         notebook.assignment = stored
         notebook.kernelspec = json.dumps(sheet.instructor.metadata.get("kernelspec", {}))
-        _record_cells(session, notebook, list(_cells(sheet)))
+        _update_cells(session, notebook, list(_cells(sheet)))
     for notebook in notebooks.values():
-        _record_cells(session, notebook, [])
+        _update_cells(session, notebook, [])
         session.execute(sql.delete(api.SubmittedNotebook).filter_by(notebook_id=notebook.id))
         session.delete(notebook)
     session.commit()
@@ -36,8 +38,8 @@ def record_structure(gradebook: api.Gradebook, assignment: Assignment) -> None:
 
 def _cells(sheet: Sheet) -> Iterator[tuple[type, str, dict[str, Any]]]:
     """Yield the model, the name and the fields of each row that nbgrader keeps for the cells."""
-    for slot in sheet.template.by_grade_id.values():
-        cell, name = slot.cell, slot.grade_id
+    for cell in filter(grade_id_of, sheet.cells):
+        name = grade_id_of(cell)
         kind = {"cell_type": cell.cell_type}
         graded = kind | {"max_score": float(cell.metadata.nbgrader.get("points", 0))}
         if utils.is_grade(cell):
@@ -50,7 +52,7 @@ def _cells(sheet: Sheet) -> Iterator[tuple[type, str, dict[str, Any]]]:
         yield api.SourceCell, name, kind | content | {"locked": utils.is_locked(cell)}
 
 
-def _record_cells(session: Any, notebook: api.Notebook, wanted: list[Any]) -> None:
+def _update_cells(session: Any, notebook: api.Notebook, wanted: list[Any]) -> None:
     rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
     stored = {(type(row), row.name): row for row in [*rows, *notebook.source_cells]}
     for model, name, fields in wanted:

@@ -6,7 +6,7 @@ import builtins
 import codecs
 import contextlib
 import io
-import json
+import re
 import subprocess
 import sys
 import traceback
@@ -15,12 +15,13 @@ from typing import Any, NoReturn
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError, UsageError
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from autograder.sandbox.outputs import Outputs
+from autograder.sandbox.outputs import CellOutputs
 
 _FRAMES_SHOWN = 20
+_ENDS_QUIETLY = re.compile(r";[ \t]*+(?:#.*)?\s*+\Z")
 
 
 class _Stream(io.TextIOBase):
@@ -50,29 +51,28 @@ class _ResultHook(DisplayHook):
     shell: Any
 
     def quiet(self) -> bool:
-        return ";" in self.shell.history_manager.input_hist_parsed[-1] and super().quiet()
+        return self.shell.is_quiet
 
     def write_output_prompt(self) -> None:
         pass
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.emit_bundle("execute_result", format_dict, md_dict)
-
-    def finish_displayhook(self) -> None:
-        self._is_active = False
+        self.shell.emit_bundle("execute_result", format_dict)
 
 
 class _Publisher(DisplayPublisher):
     shell: Any
 
-    def publish(self, data: Any, metadata: Any = None, *_: Any, **__: Any) -> None:
-        self.shell.emit_bundle("display_data", data, metadata)
+    def publish(self, data: Any, *_: Any, **__: Any) -> None:
+        self.shell.emit_bundle("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
         self.shell.clear(wait)
 
 
 class Shell(InteractiveShell):
+    is_quiet = False  # a cell that ends in a semicolon does not show its value
+
     @classmethod
     def create(cls) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}})
@@ -88,13 +88,28 @@ class Shell(InteractiveShell):
     def run(self, source: str, room: float) -> dict[str, Any]:
         """Run a cell, and return the reply that `outputs.checked` reads."""
         self.begin(room)
-        result = self.run_cell(source, store_history=True)
+        result = self._execute(source)
+        self.events.trigger("post_execute")  # which draws the figures
+        self.events.trigger("post_run_cell", result)
         error = result.error_before_exec or result.error_in_exec
         self._clear_next = False
         # As in nbgrader, a cell that failed has an error among its outputs, whatever it hid.
         if error and not any("ename" in output for output in self._outputs.as_list()):
             self._emit_error(error)
         return {"outputs": self._outputs.as_list(), "cut": self._outputs.cut}
+
+    def _execute(self, source: str) -> ExecutionResult:
+        """`run_cell` would also keep a copy of all output for its history, with no limit."""
+        python = self.transform_cell(source)
+        self.is_quiet = _ENDS_QUIETLY.search(python) is not None
+        running = self.run_cell_async(source, transformed_cell=python)
+        if self.should_run_async(source, transformed_cell=python):
+            return self.loop_runner(running)
+        try:
+            running.send(None)
+        except StopIteration as finished:
+            return finished.value
+        raise RuntimeError("The cell waits for something that cannot come.")
 
     def begin(self, room: float) -> None:
         self._room = room
@@ -103,17 +118,16 @@ class Shell(InteractiveShell):
     def clear(self, wait: bool) -> None:
         self._clear_next = wait
         if not wait:
-            self._outputs = Outputs(self._room)
+            self._outputs = CellOutputs(self._room)
 
     def emit_text(self, name: str, text: str) -> None:
         self._current().write(name, text)
 
-    def emit_bundle(self, kind: str, data: Any, metadata: Any) -> None:
-        text = json.dumps({"data": data, "metadata": metadata or {}}, default=_as_text)
-        bundle = json.loads(text, parse_constant=lambda _: None)
-        self._current().add({"output_type": kind, **bundle})
+    def emit_bundle(self, kind: str, data: Any) -> None:
+        texts = {mime: _as_text(value) for mime, value in data.items()}
+        self._current().add({"output_type": kind, "data": texts})
 
-    def _current(self) -> Outputs:
+    def _current(self) -> CellOutputs:
         if self._clear_next:
             self.clear(wait=False)
         return self._outputs
@@ -173,13 +187,6 @@ class Shell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         pass
-
-    # IPython 9 keeps a second copy of all output and errors for its history.
-    def _tee(self, channel: str) -> Any:
-        return contextlib.nullcontext()
-
-    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
-        return {}
 
 
 def _no_input(prompt: object = "") -> NoReturn:

@@ -1,4 +1,4 @@
-"""The zip: this grader, one assignment of the course, and the two scripts that Gradescope runs."""
+"""`lowrank gradescope`: a zip of this grader, one assignment, and the scripts that run them."""
 
 import dataclasses
 import importlib.metadata
@@ -6,18 +6,26 @@ from pathlib import Path
 
 import autograder
 import solutions
+from autograder.commands.terminal import tell
+from autograder.commands.workers import make_grader
+from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.files import files_in, write_whole
-from autograder.course.folder import SEED_FILE
+from autograder.course.folder import SEED_FILE, Course
 from autograder.exercises.handout import kit_files, zipped
-from autograder.grading.job import Job
 
 HERE = Path(__file__).parent
-ONLY_FOR_THE_BOOK = ("jupyter-book", "jupytext", "playwright", "pybtex", "pypdf", "sphinx")
+ONLY_FOR_THE_BOOK = ("docutils", "jupyter-book", "jupytext", "pybtex", "sphinx")
 
 
-def write_bundle(job: Job) -> Path:
-    job.prepare()
-    course, assignment = job.course, job.assignment
+def run(assignment: str | None, course: Path) -> None:
+    opened = Course.open(course)
+    for name in [assignment] if assignment else opened.assignments():
+        tell(f"Autograder: {write_bundle(load_assignment(opened, name))}")
+
+
+def write_bundle(assignment: Assignment) -> Path:
+    make_grader(assignment)  # to find a faulty spec here, and not on Gradescope
+    course = assignment.course
     code = "\n".join(cell.source for sheet in assignment.sheets for cell in sheet.student.cells)
     paths = {name: HERE / name for name in ("setup.sh", "run_autograder")}
     paths |= {f"packages/{name}": file for name, file in kit_files(code).items()}
@@ -30,7 +38,8 @@ def write_bundle(job: Job) -> Path:
     for file in filter(Path.exists, [*own, course.root / SEED_FILE, course.config_file]):
         paths[f"course/{file.relative_to(course.root).as_posix()}"] = file
     limits = [
-        f"{name} = {value}" for name, value in dataclasses.asdict(job.settings.limits).items()
+        f"{name} = {value}"
+        for name, value in dataclasses.asdict(assignment.settings.limits).items()
     ]
     files = {name: file.read_bytes() for name, file in paths.items()}
     files["course/course.toml"] = "\n".join(["[limits]", *limits]).encode()

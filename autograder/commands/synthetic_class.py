@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from autograder.course.assignment import Sheet
+from autograder.course.sheet import Sheet
 from autograder.exercises.answers import standalone
-from autograder.exercises.registry import built_in_exercises
+from autograder.specs.catalogue import built_in_exercises
 
 WRITTEN = "A synthetic answer, number {}, that mentions $k < d$ and waits for its mark."
 

@@ -4,7 +4,7 @@ import functools
 import importlib
 import pkgutil
 import runpy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,20 @@ def built_in_exercises() -> dict[str, Exercise]:
     return found
 
 
-def course_exercises(folder: Path) -> dict[str, Exercise]:
-    """Return all exercises. One declared in a file of `folder` replaces ours of that name."""
-    found = dict(built_in_exercises())
-    for file in sorted(folder.glob("*.py")):
+def course_exercises(folder: Path, names: Sequence[str]) -> dict[str, Exercise]:
+    """Return the specs of these exercises. One in a file of `folder` replaces ours of that name."""
+    found = dict(built_in_exercises()) if names else {}
+    for file in sorted(folder.glob("*.py")) if names else ():
         try:
             found |= _declared_in(runpy.run_path(str(file)))
         except Exception as error:
             raise UserError(f"{file} could not be loaded: {error!r}") from error
-    return found
+    if missing := [name for name in names if name not in found]:
+        raise UserError(
+            f"The assignment tests {', '.join(missing)}, which no spec declares. "
+            f"Put the spec in a file in {folder}."
+        )
+    return {name: found[name] for name in names}
 
 
 def _declared_in(namespace: Mapping[str, Any]) -> dict[str, Exercise]:

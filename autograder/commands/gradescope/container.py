@@ -6,14 +6,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import load_assignment
+from autograder.commands.workers import make_grader
+from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.files import files_in, write_whole
 from autograder.course.folder import Course
-from autograder.course.result import GRADED, Result
-from autograder.course.settings import read_settings
+from autograder.course.result import Result, State
 from autograder.course.submission import FOLDER, Receipt, Student, Submission
-from autograder.grading.job import Job
 from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 
@@ -23,39 +22,41 @@ NOBODY = 65534
 def main(root: Path) -> None:
     course = Course.open(root / "source" / "course")
     (name,) = course.assignments()
-    job = Job(course, load_assignment(course, name), read_settings(course))
+    assignment = load_assignment(course, name)
     receipt = Receipt(Student("student", "student", FOLDER))
     submission = Submission(receipt, files_in(root / "submission"), "", None)
     (root / "results").mkdir(exist_ok=True)
-    with _sandbox(job, root) as sandbox:
-        result, _ = job.grade(submission, sandbox)
-    write_whole(root / "results" / "results.json", json.dumps(_results(job, result), indent=1))
+    with _sandbox(assignment, root) as sandbox:
+        result, _ = make_grader(assignment).grade(submission, sandbox)
+    write_whole(
+        root / "results" / "results.json", json.dumps(_results(assignment, result), indent=1)
+    )
 
 
-def _sandbox(job: Job, root: Path) -> Sandbox:
+def _sandbox(assignment: Assignment, root: Path) -> Sandbox:
     if not confinement_gap():
-        return Sandbox(job.settings.limits, [job.course.root, root / "results"])
+        return Sandbox(assignment.settings.limits, [assignment.course.root, root / "results"])
     if os.geteuid() != 0:
         raise UserError("With no Landlock, keeping the answers from a notebook needs root.")
     # The container holds one student's work, so closing these to another user is enough.
     packages = root / "source" / "packages"
     for folder in (
-        job.course.root,
+        assignment.course.root,
         root / "results",
         packages / "solutions",
         packages / "autograder",
     ):
         folder.chmod(0o700)
-    return Sandbox(job.settings.limits, confined=False, user=NOBODY)
+    return Sandbox(assignment.settings.limits, confined=False, user=NOBODY)
 
 
-def _results(job: Job, result: Result) -> dict[str, Any]:
+def _results(assignment: Assignment, result: Result) -> dict[str, Any]:
     plain = {"output_format": "text", "test_output_format": "text", "stdout_visibility": "hidden"}
-    if result.status != GRADED:
+    if result.state is not State.GRADED:
         # Gradescope demands a number, but the student sees why at once, and can try again.
         return plain | {"score": 0, "output": f"Not scored, {result.status}. Hand it in again."}
-    automatic = [q for q in job.assignment.questions if q.key in result.verdicts]
-    by_hand = [q.column for q in job.assignment.questions if q not in automatic]
+    automatic = [q for q in assignment.questions if q.key in result.verdicts]
+    by_hand = [q.column for q in assignment.questions if q not in automatic]
     marked = [f"Marked by hand, later: {', '.join(by_hand)}."] if by_hand else []
     tests = [
         {

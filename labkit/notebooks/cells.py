@@ -1,14 +1,16 @@
 """Make one cell valid, and give cells ids that are valid and distinct."""
 
 import itertools
+import math
 import re
 from collections.abc import Collection
 from typing import Any
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
+from nbformat.v4.convert import upgrade_output
 
-from autograder.repair.outputs import clean_attachments, clean_outputs
-from autograder.repair.values import as_count, as_dict, as_text, clean_json
+from labkit.notebooks.outputs import clean_bundle, clean_output
+from labkit.notebooks.values import as_count, as_dict, as_list, as_text
 
 MADE_UP_ID = "unnamed-"
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -28,10 +30,39 @@ def clean_cell(entry: Any) -> NotebookNode | None:
     cell = NotebookNode(cell_type=_cell_type(entry), id=cell_id, metadata=metadata, source=source)
     if cell["cell_type"] == "code":
         cell["execution_count"] = as_count(entry.get("execution_count", entry.get("prompt_number")))
-        cell["outputs"] = clean_outputs(entry.get("outputs"))
-    elif attachments := clean_attachments(entry.get("attachments")):
+        cell["outputs"] = _outputs(entry.get("outputs"))
+    elif attachments := _attachments(entry.get("attachments")):
         cell["attachments"] = attachments
     return cell
+
+
+def clean_json(value: Any) -> Any:
+    """Return a copy, made of NotebookNodes, that can be written as strict JSON in UTF-8."""
+    if isinstance(value, dict):
+        return NotebookNode({as_text(key): clean_json(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return [clean_json(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return as_text(value) if isinstance(value, str) else value
+
+
+def _outputs(outputs: Any) -> list[NotebookNode]:
+    cleaned = (clean_output(_from_version_3(as_dict(output))) for output in as_list(outputs))
+    return [from_dict(out) for out in cleaned if out and out.get("data", out.get("text", True))]
+
+
+def _from_version_3(output: dict[str, Any]) -> dict[str, Any]:
+    kind = output.get("output_type")
+    if kind in ("pyout", "pyerr") or (kind == "display_data" and "data" not in output):
+        kept = {key: value for key, value in output.items() if key not in ("json", "metadata")}
+        return upgrade_output(NotebookNode({k: v for k, v in kept.items() if "/json" not in k}))
+    return output
+
+
+def _attachments(attachments: Any) -> NotebookNode:
+    bundles = {as_text(name): clean_bundle(data) for name, data in as_dict(attachments).items()}
+    return from_dict({name: bundle for name, bundle in bundles.items() if bundle})
 
 
 def _cell_type(entry: dict[str, Any]) -> str:

@@ -8,7 +8,7 @@ from autograder.course.errors import UserError
 MANIFEST = ".lowrank-files"  # what the last build wrote, and so all that this one may replace
 
 
-def publish(site: Path, out: Path) -> None:
+def copy_site(site: Path, out: Path) -> None:
     """Make `out` hold the site. Only files that an earlier build wrote are replaced or removed."""
     (site / ".nojekyll").touch()  # or GitHub Pages would drop _static
     new = _files(site)

@@ -1,10 +1,12 @@
 """Put the instructor's text back in the cells that are the instructor's, and keep the student's."""
 
-from autograder.repair.code import Block, join_blocks, split_blocks
+from collections.abc import Sequence
+
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.matching import SIMILAR
 from autograder.repair.template import READ_ONLY, Kind, Slot
 from autograder.repair.text import added_text, share, words_of
+from labkit.notebooks.statements import Statement, join_statements, split_statements
 
 
 def restore_read_only(draft: Draft) -> None:
@@ -35,18 +37,18 @@ def describe(slot: Slot) -> str:
 
 
 def _added_code(piece: Piece, slot: Slot) -> list[Piece]:
-    given = split_blocks(slot.cell.source)
-    own = [block for block in piece.blocks if not _is_variant(block, given, slot)]
-    return [piece.part(join_blocks(own))] if any(block.key for block in own) else []
+    given = split_statements(slot.cell.source)
+    own = [statement for statement in piece.statements if not _is_variant(statement, given, slot)]
+    return [piece.part(join_statements(own))] if any(statement.key for statement in own) else []
 
 
-def _is_variant(block: Block, given: list[Block], slot: Slot) -> bool:
+def _is_variant(statement: Statement, given: Sequence[Statement], slot: Slot) -> bool:
     """Is it one of the cell's own statements, perhaps altered? Those must not run twice."""
-    if block.binds:
-        return block.binds <= slot.binds or any(block.key == other.key for other in given)
-    words = words_of(block.masked)
-    is_alike = any(share(words, words_of(other.masked)) >= SIMILAR for other in given)
-    return is_alike or block.key.startswith("assert")
+    if statement.binds:
+        return statement.binds <= slot.binds or any(statement.key == other.key for other in given)
+    words = words_of(statement.code)
+    is_alike = any(share(words, words_of(other.code)) >= SIMILAR for other in given)
+    return is_alike or statement.key.startswith("assert")
 
 
 def _added_prose(piece: Piece, slot: Slot) -> list[Piece]:
@@ -92,7 +94,7 @@ def _first_own_code(draft: Draft) -> int:
     return next(own, len(draft.pieces))
 
 
-def release_edited(draft: Draft) -> None:
+def unlabel_edited(draft: Draft) -> None:
     """Make plain cells of edited display, code and prose cells, and of repeated locked ones."""
     seen = set()
     for piece in draft.pieces:

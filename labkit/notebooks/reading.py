@@ -6,9 +6,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from autograder.course.errors import UserError
-from autograder.repair.cells import clean_cell, give_ids
-from autograder.repair.values import as_dict, as_list, clean_json
+from labkit.notebooks.cells import clean_cell, clean_json, give_ids
+from labkit.notebooks.values import as_dict, as_list
 
 MAX_MEGABYTES = 64
 MAX_SEPARATORS = 3_000_000  # commas and opening brackets: they bound the parser's memory
@@ -36,12 +35,8 @@ _OTHER_FORMATS = {
 }
 
 
-class Unreadable(UserError):
+class Unreadable(Exception):
     """The file cannot be read as a notebook. The message is the cause, as a clause."""
-
-    @property
-    def cause(self) -> str:
-        return str(self)
 
 
 def read_notebook(content: bytes) -> NotebookNode:

@@ -1,9 +1,6 @@
 """Take the type that is expected out of a JSON value that may be anything."""
 
-import math
 from typing import Any
-
-from nbformat import NotebookNode
 
 
 def as_dict(value: Any) -> dict[str, Any]:
@@ -27,14 +24,3 @@ def as_text(value: Any) -> str:
 
 def as_count(value: Any) -> int | None:
     return value if type(value) is int and 0 <= value < 2**31 else None
-
-
-def clean_json(value: Any) -> Any:
-    """Return a copy, made of NotebookNodes, that can be written as strict JSON in UTF-8."""
-    if isinstance(value, dict):
-        return NotebookNode({as_text(key): clean_json(item) for key, item in value.items()})
-    if isinstance(value, list):
-        return [clean_json(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return as_text(value) if isinstance(value, str) else value

@@ -1,12 +1,13 @@
 """Undo what splitting, merging and retyping cells did to the code in them."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
-from autograder.repair.code import Block, join_blocks
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.matching import is_anonymous_answer
 from autograder.repair.template import Kind, Slot, Template
+from labkit.notebooks.statements import Statement, join_statements
 
 _FENCED = re.compile(r"^[ \t]*+```.*\n((?:(?![ \t]*+```).*\n)*+)[ \t]*+```", re.M)
 _STARTS_AS_CODE = re.compile(r"\s*+(def |class |import |from |@|#|```)")
@@ -20,7 +21,7 @@ def rejoin_functions(draft: Draft) -> None:
     changes: dict[Piece, list[Piece]] = {}
     for head, *rest in _runs_of_indented_cells(draft.pieces):
         returning = [n for n, piece in enumerate(rest, 1) if _LEAVES_FUNCTION.search(piece.source)]
-        if returning and head.is_code and (name := head.blocks[-1].function):
+        if returning and head.is_code and (name := head.statements[-1].function):
             tails = rest[: returning[-1]]
             changes |= {tail: [] for tail in tails}
             changes[head] = [head.rewritten("\n".join(piece.source for piece in [head, *tails]))]
@@ -46,55 +47,60 @@ def _runs_of_indented_cells(pieces: list[Piece]) -> list[list[Piece]]:
 
 def revive_code(draft: Draft) -> None:
     """Make code again of a text cell that holds the only real definition of a function."""
-    texts = [piece for piece in draft.unmatched() if not piece.is_code and not piece.as_released]
+    texts = [piece for piece in draft.unmatched() if not piece.is_code]
     answered = draft.answered_functions() if texts else set()
     changes = {}
     for piece in reversed(texts):
-        was_code = piece.claim is not None and piece.claim.is_code
-        if not (was_code or piece.cell_type == "raw" or _STARTS_AS_CODE.match(piece.source)):
+        if not (code := code_in_text(piece)):
             continue
-        fenced = "\n".join(_FENCED.findall(piece.source)).rstrip()
-        code = piece.rewritten(fenced or piece.source)
         found = draft.answered_in(code) - answered
-        if found or (was_code and is_anonymous_answer(draft, piece)):
+        if found or (piece.claim and piece.claim.is_code and is_anonymous_answer(draft, piece)):
             answered |= found
-            words = _FENCED.sub("", piece.source).strip() if fenced else ""
+            words = _FENCED.sub("", piece.source).strip() if code.source != piece.source else ""
             changes[piece] = [piece.part(words, piece.cell_type), code] if words else [code]
             name = min(found) if found else piece.claim and piece.claim.name
             draft.note(f"The answer to {name} was in a text cell, and was run as code.")
     draft.replace(changes)
 
 
+def code_in_text(piece: Piece) -> Piece | None:
+    """Return a text cell as code, if it may be code: all of it, or what it has between fences."""
+    was_code = piece.cell_type == "raw" or (piece.claim is not None and piece.claim.is_code)
+    if piece.as_released or not (was_code or _STARTS_AS_CODE.match(piece.source)):
+        return None
+    return piece.rewritten("\n".join(_FENCED.findall(piece.source)).rstrip() or piece.source)
+
+
 def split_merged(draft: Draft) -> None:
     """Give each answer and each test that share a cell one of its own."""
     present = draft.by_slot()
-    tests = [test for test in draft.template.of_kind(Kind.TEST) if test.statements]
+    tests = [test for test in draft.template.of_kind(Kind.TEST) if test.statement_keys]
     changes = {}
     for piece in draft.unmatched():
-        if len(piece.blocks) < 2 or is_anonymous_answer(draft, piece) or piece.as_released:
+        if len(piece.statements) < 2 or is_anonymous_answer(draft, piece) or piece.as_released:
             continue
         has_answer = not piece.defines.isdisjoint(draft.template.by_function)
         # A line of a test in the student's own scratch cell is not the test.
         wanted = [
             test for test in tests if has_answer or test is piece.claim or test not in present
         ]
-        runs = _test_runs(piece.blocks, wanted)
+        runs = _test_runs(piece.statements, wanted)
         cuts = _answer_cuts(piece, draft.template) | {edge for run in runs for edge in run}
-        if len(edges := sorted(cuts | {0, len(piece.blocks)})) > 2:
+        if len(edges := sorted(cuts | {0, len(piece.statements)})) > 2:
             changes[piece] = _cut(piece, edges, runs)
             if has_answer:
                 draft.note("A cell that held an answer and other parts was split into those parts.")
     draft.replace(changes)
 
 
-def _test_runs(blocks: list[Block], tests: list[Slot]) -> dict[tuple[int, int], Slot]:
-    keys = [block.key for block in blocks]
+def _test_runs(statements: Sequence[Statement], tests: list[Slot]) -> dict[tuple[int, int], Slot]:
+    keys = [statement.key for statement in statements]
     runs, start = {}, 0
     while start < len(keys):
         length = 1
         for test in tests:
-            if keys[start : start + len(test.statements)] == test.statements:
-                length = len(test.statements)
+            if keys[start : start + len(test.statement_keys)] == test.statement_keys:
+                length = len(test.statement_keys)
                 runs[start, start + length] = test
                 break
         start += length
@@ -107,13 +113,13 @@ def _answer_cuts(piece: Piece, template: Template) -> set[int]:
     in_setup = piece.claim is not None and piece.claim.kind is Kind.SETUP
     current = piece.claim if in_setup else None
     lead_up = 0
-    for number, block in enumerate(piece.blocks):
-        if names := block.defines & template.by_function.keys():
+    for number, statement in enumerate(piece.statements):
+        if names := statement.defines & template.by_function.keys():
             slot = template.by_function[min(names)]
             if current and slot is not current:
                 cuts.add(lead_up or number)
             current = slot
-        if names or not block.defines:
+        if names or not statement.defines:
             lead_up = number + 1
     return cuts
 
@@ -121,7 +127,7 @@ def _answer_cuts(piece: Piece, template: Template) -> set[int]:
 def _cut(piece: Piece, edges: list[int], runs: dict[tuple[int, int], Slot]) -> list[Piece]:
     parts = []
     for start, end in pairwise(edges):
-        part = piece.part(join_blocks(piece.blocks[start:end]))
+        part = piece.part(join_statements(piece.statements[start:end]))
         part.slot = runs.get((start, end))
         parts.append(part)
     parts[0].claim, parts[-1].outputs = piece.claim, piece.outputs
@@ -140,12 +146,14 @@ def isolate_machine_lines(draft: Draft) -> None:
             continue
         if piece.is_untouched or piece.as_released:
             continue
-        blocks = piece.blocks
-        local = [bool(_OTHER_MACHINE.search(b.masked)) and not b.function for b in blocks]
-        needed = [n for n, block in enumerate(blocks) if block.binds - given and not local[n]]
+        statements = piece.statements
+        local = [bool(_OTHER_MACHINE.search(b.code)) and not b.function for b in statements]
+        needed = [
+            n for n, statement in enumerate(statements) if statement.binds - given and not local[n]
+        ]
         cuts = [n + 1 for n in range(needed[-1] if needed else 0) if local[n]]
         if cuts:
-            parts = _cut(piece, [0, *cuts, len(blocks)], {})
+            parts = _cut(piece, [0, *cuts, len(statements)], {})
             parts[0].claim, parts[-1].claim = None, piece.claim
             changes[piece] = parts
             draft.note(

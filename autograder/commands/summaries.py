@@ -1,0 +1,63 @@
+"""What `grade` tells the instructor when it finishes. `export` repeats the part on deadlines."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from autograder.course.assignment import Assignment
+from autograder.course.result import State
+from autograder.intake.collect import Collected
+from autograder.results.standing import Standings
+
+
+def class_summary(assignment: Assignment, standings: Standings, run_now: int) -> Iterator[str]:
+    students = standings.students
+    scored = [standing for standing in students if standing.state is State.GRADED]
+    yield (
+        f"{assignment.name}: {len(scored)} of {len(students)} submissions scored "
+        f"({run_now} run now, {len(students) - run_now} unchanged)."
+    )
+    yield from (f"  {s.student.id}: {s.status}" for s in students if s.state is not State.GRADED)
+    submitted = assignment.course.root / "submitted"
+    for stray in [*submitted.glob("*.ipynb"), *submitted.glob("*/*.ipynb")]:
+        yield f"  {stray} was not graded: it belongs in submitted/<student>/<assignment>/."
+    if unmarked := sum(bool(standing.unmarked) for standing in scored):
+        yield f"{unmarked} with written answers to mark: run `lowrank mark`."
+    yield from deadline_summary(assignment, standings)
+    folder = assignment.course.results(assignment.name)
+    yield f"Report:   {folder / 'report.html'}"
+    yield f"Scores:   {folder / 'scores.csv'}"
+    yield f"Feedback: {folder / 'feedback'}"
+
+
+def download_summary(collected: Collected) -> Iterator[str]:
+    kind = "folder" if collected.system == "folder" else f"{collected.system.title()} download"
+    yield (
+        f"Read a {kind}: {len(collected.files)} files from {len(collected.students)} students "
+        f"({len(collected.new)} with new work), {len(collected.ignored)} ignored. "
+        "files.csv lists each."
+    )
+    if collected.outdated:
+        yield f"  Newer work already counts for: {', '.join(sorted(collected.outdated))}"
+    counts = Counter(reason for _, reason in collected.ignored)
+    for name, reason in collected.ignored:
+        if reason.startswith("unrecognised"):
+            yield f"  {name}: {reason}"
+    yield from (f"  {n} × {why}" for why, n in counts.items() if not why.startswith("unrecognised"))
+
+
+def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
+    if unknown := [s.student.id for s in standings.students if s.lateness.share is None]:
+        yield (
+            f"Late by an unknown time: {', '.join(unknown)}. In course.toml, give `due` under "
+            f"[assignments.{assignment.name}] and their times under its `handed_in`."
+        )
+    if untimed := sum(standing.lateness.untimed for standing in standings.students):
+        yield (
+            f"{untimed} came with no time of handing in, and count as on time. For any that were "
+            f"late, add the time to course.toml, in [assignments.{assignment.name}.handed_in]."
+        )
+    yield from (
+        f"{s.student.id}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt
+    )
+    if standings.unmatched:
+        yield f"Named in course.toml, with no submission: {', '.join(standings.unmatched)}."

@@ -1,0 +1,1 @@
+"""Read a notebook that nobody has checked, and the Python in it."""
