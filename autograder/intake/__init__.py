@@ -1,1 +1,12 @@
-"""All that knows the formats of Canvas, Moodle, Blackboard, Brightspace and a plain folder."""
+"""Take a class's work from an LMS into the course, and give grades and feedback back.
+
+lms/             one module for each LMS, with all that is known about it
+download/        unpack a download, recognise its LMS, and give each student an id
+collect.py       store a download in the course
+roster/          fill the LMS's roster with grades
+feedback_zip.py  pack the feedback for the LMS
+samples.py       write a synthetic download and roster
+"""
+
+# Here and not in `lms`, so that `lowrank --help` imports nothing else.
+LMS_NAMES = ("canvas", "moodle", "blackboard", "brightspace")

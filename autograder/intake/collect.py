@@ -11,7 +11,6 @@ from autograder.course.files import digest, digest_of_files, files_in, mirror, w
 from autograder.course.folder import Course
 from autograder.course.settings import Settings
 from autograder.course.submission import (
-    FOLDER,
     TIMESTAMP,
     Chooser,
     Receipt,
@@ -19,70 +18,67 @@ from autograder.course.submission import (
     read_receipt,
     write_receipt,
 )
-from autograder.intake.download import open_download
-from autograder.intake.model import Attempt
-from autograder.intake.uploads import files_to_grade, flat_names
+from autograder.intake.download.read import open_download
+from autograder.intake.download.records import Attempt, Fate, FileFate
+from autograder.intake.lms import SYSTEMS
+from autograder.intake.lms.base import Lms
+from autograder.intake.stored_files import files_to_grade, flat_names
 
-SAMPLED = 9
+SCRATCH = ".unpacked"  # a folder in the course, which exists only while a download is collected
+SAMPLED = 9  # about this many attempts are read to check that the assignment is the right one
+_REASONS = {
+    Fate.COUNTS: "in the attempt that counts",
+    Fate.OLDER_ATTEMPT: "kept: a newer attempt counts",
+}
 
 
 @dataclass
 class Collected:
-    """An account of a download. `files` has a row for each: its name, its student and its fate."""
+    """What happened to the files and students of a download."""
 
-    system: str
+    lms: Lms
+    ignored: list[FileFate]
+    files: list[FileFate] = field(default_factory=list)  # the uploads, all kept in `originals/`
     students: set[str] = field(default_factory=set)
     new: set[str] = field(default_factory=set)
-    outdated: set[str] = field(default_factory=set)  # what counts came some other way
-    files: list[tuple[str, str, str]] = field(default_factory=list)
-    ignored: list[tuple[str, str]] = field(default_factory=list)
-
-
-@dataclass
-class Job:
-    course: Course
-    assignment: Assignment
-    settings: Settings
-    choose: Chooser
+    outdated: set[str] = field(default_factory=set)  # the course already has newer work of theirs
 
 
 def collect(
     course: Course, assignment: Assignment, settings: Settings, path: Path, choose: Chooser
 ) -> Collected:
-    job = Job(course, assignment, settings, choose)
-    course, name = job.course, job.assignment.name
+    """The caller holds the course's lock. A download that is refused changes nothing."""
+    name = assignment.name
     if course.root.is_relative_to(path.resolve()) or path.resolve() == course.root / "submitted":
         raise UserError(f"{path} is the course's own folder. Leave it out to grade submitted/.")
-    # Stamps are read as UTC only to keep their digits: the receipt stores them with no zone.
-    with open_download(path, UTC, known_students(course, name), name) as download:
-        collected = Collected(download.system, ignored=download.ignored)
+    with open_download(path, course.root / SCRATCH, known_students(course, name), name) as download:
         newest = {attempt.student.id: attempt for attempt in download.attempts}
-        _refuse_another_assignment(job, path, list(newest.values()))
+        if other := _other_assignment(list(newest.values()), choose):
+            raise UserError(f"{path} holds work for {other}, not for {name}. Nothing was changed.")
+        collected = Collected(download.lms, download.ignored, students=set(newest))
         for attempt in download.attempts:
-            student, counts = attempt.student.id, False
+            student, fate = attempt.student.id, Fate.OLDER_ATTEMPT
             label = _keep_originals(course.originals(name) / student, attempt)
             if attempt is newest[student]:
                 receipt = read_receipt(course, name, student)
-                if _take(job, attempt, label, receipt):
+                if _take(course, assignment, settings, choose, attempt, label, receipt):
                     collected.new.add(student)
-                if not (counts := receipt.attempts[-1:] == [label]):
+                if receipt.attempts[-1:] == [label]:
+                    fate = Fate.COUNTS
+                else:
                     collected.outdated.add(student)
-            fate = "in the attempt that counts" if counts else "kept: a newer attempt counts"
-            collected.students.add(student)
-            collected.files += [(file.name, student, fate) for file in attempt.uploads]
+            collected.files += [
+                FileFate(f.name, _REASONS[fate], fate, student) for f in attempt.uploads
+            ]
     return collected
 
 
-def _refuse_another_assignment(job: Job, path: Path, attempts: list[Attempt]) -> None:
-    """One student's slip gets a status. A class's download under the wrong name is a typo."""
+def _other_assignment(attempts: list[Attempt], choose: Chooser) -> str | None:
+    """Return the other assignment that most of the class handed in, if there is one."""
     sample = attempts[:: max(1, len(attempts) // SAMPLED)]
     readers = [{file.name: file.read for file in attempt.files} for attempt in sample]
-    others = Counter(job.choose(files).other for files in readers)
-    other, count = others.most_common(1)[0]
-    if other and count > max(1, len(sample) / 2):
-        raise UserError(
-            f"{path} holds work for {other}, not for {job.assignment.name}. Nothing was changed."
-        )
+    other, count = Counter(choose(files).other for files in readers).most_common(1)[0]
+    return other if count > max(1, len(sample) / 2) else None
 
 
 def _keep_originals(folder: Path, attempt: Attempt) -> str:
@@ -94,32 +90,49 @@ def _keep_originals(folder: Path, attempt: Attempt) -> str:
     return label
 
 
-def _take(job: Job, attempt: Attempt, label: str, receipt: Receipt) -> bool:
-    """Bring the receipt up to date with a student's newest attempt. Return whether it is new."""
-    folder = job.course.submitted(job.assignment.name, attempt.student.id)
-    by_hand, before = attempt.student.system == FOLDER, repr(receipt)
+def _take(
+    course: Course,
+    assignment: Assignment,
+    settings: Settings,
+    choose: Chooser,
+    attempt: Attempt,
+    label: str,
+    receipt: Receipt,
+) -> bool:
+    """Update `submitted/` and the receipt with a student's newest attempt. Return if it is new."""
+    folder = course.submitted(assignment.name, attempt.student.id)
+    by_hand, before = SYSTEMS[attempt.student.system].by_hand, repr(receipt)
     if folder.exists() and not by_hand and _is_older(attempt, label, receipt):
         return False
-    # The LMS's attempt, seen again, does not undo a copy that the instructor has since mended.
+    # The LMS's attempt, seen again, does not undo a copy that the instructor has since fixed.
     last = "".join(receipt.attempts[-1:]) if by_hand else receipt.from_lms
     is_new = label != last or not folder.exists()
     # A file given by hand replaces the work, but not what the LMS said of the student or the time.
-    if not by_hand or receipt.student.system == FOLDER:
-        at = attempt.submitted_at
+    if not by_hand or SYSTEMS[receipt.student.system].by_hand:
         receipt.student, receipt.order, receipt.late = attempt.student, attempt.order, attempt.late
-        receipt.clock_time = at.replace(tzinfo=None).isoformat() if at else None
+        receipt.clock_time = attempt.clock_time.isoformat() if attempt.clock_time else None
         receipt.from_lms = "" if by_hand else label
     if is_new:
+        _keep_files_put_by_hand(
+            folder, course.originals(assignment.name) / attempt.student.id, receipt
+        )
+        files, receipt.notes = files_to_grade(attempt, assignment, choose)
         receipt.attempts = [*(other for other in receipt.attempts if other != label), label]
-        _place(job, folder, attempt, receipt)
+        receipt.problem = attempt.problem
+        receipt.placed = digest(part for item in sorted(files.items()) for part in item)
+        folder.mkdir(parents=True, exist_ok=True)
+        mirror(folder, files)
     if is_new or repr(receipt) != before:
-        _stamp(job, folder, attempt, receipt)
-        write_receipt(job.course, job.assignment.name, receipt)
+        if attempt.clock_time:
+            in_utc = settings.aware(attempt.clock_time).astimezone(UTC)
+            receipt.stamp = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC"
+            write_whole(folder / TIMESTAMP, receipt.stamp)  # where nbgrader looks for the time
+        write_receipt(course, assignment.name, receipt)
     return is_new
 
 
 def _is_older(attempt: Attempt, label: str, receipt: Receipt) -> bool:
-    """Go by the LMS's order where it tells the two apart, and else by what was seen before."""
+    """Use the LMS's order if the two differ in it, and else whether this was seen before."""
     comparable = (
         attempt.order and receipt.order and attempt.student.system == receipt.student.system
     )
@@ -128,26 +141,7 @@ def _is_older(attempt: Attempt, label: str, receipt: Receipt) -> bool:
     return label in receipt.attempts and label != receipt.from_lms
 
 
-def _place(job: Job, folder: Path, attempt: Attempt, receipt: Receipt) -> None:
-    _keep_unreceipted(
-        folder, job.course.originals(job.assignment.name) / attempt.student.id, receipt
-    )
-    files, receipt.notes = files_to_grade(attempt, job.assignment, job.choose)
-    receipt.problem = attempt.problem
-    receipt.placed = digest(part for item in sorted(files.items()) for part in item)
-    folder.mkdir(parents=True, exist_ok=True)
-    mirror(folder, files)
-
-
-def _stamp(job: Job, folder: Path, attempt: Attempt, receipt: Receipt) -> None:
-    """Write the time where nbgrader looks for it."""
-    if attempt.submitted_at:
-        in_utc = job.settings.aware(attempt.submitted_at.replace(tzinfo=None)).astimezone(UTC)
-        receipt.stamp = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC"
-        write_whole(folder / TIMESTAMP, receipt.stamp)
-
-
-def _keep_unreceipted(folder: Path, originals: Path, receipt: Receipt) -> None:
+def _keep_files_put_by_hand(folder: Path, originals: Path, receipt: Receipt) -> None:
     """Before files are replaced, keep any that came some other way than through a download."""
     present = files_in(folder)
     found = digest_of_files({name: file for name, file in present.items() if name != TIMESTAMP})

@@ -6,20 +6,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.course.files import write_whole
 from autograder.course.submission import Student
-
-# What follows the prefix that the student's own upload had in the download.
-_ENDINGS = {
-    "canvas": "feedback",
-    "moodle": "/feedback",
-    "brightspace": " - feedback",
-}
+from autograder.intake.lms import SYSTEMS
 
 
 def feedback_name(system: str, student: Student, suffix: str = ".html") -> str | None:
     """Return a page's name in the zip, or None if the LMS could not tell whose it is."""
-    if system not in _ENDINGS or student.system != system or "feedback" not in student.keys:
+    ending = SYSTEMS[system].feedback_ending
+    if not ending or student.system != system or "feedback" not in student.keys:
         return None
-    return student.keys["feedback"] + _ENDINGS[system] + suffix
+    return student.keys["feedback"] + ending + suffix
 
 
 def write_feedback_zip(system: str, target: Path, pages: list[tuple[Student, Path]]) -> bool:

@@ -31,3 +31,8 @@ def words(text: str) -> list[str]:
     bare = re.sub(r"[\u0300-\u036f'’]", "", collision_key(text))
     spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare)
     return re.findall(r"\d+|[^\d ]+", spaced)
+
+
+def joined_words(text: str) -> str:
+    """Return the same text for `Last Name`, `last_name` and `LASTNAME`."""
+    return "".join(words(text))

@@ -3,10 +3,9 @@
 import csv
 import io
 import warnings
-from datetime import UTC
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from autograder.intake.download import open_download
+from autograder.intake.download.read import open_download
 from autograder.intake.samples import SampleStudent
 
 CLASS = [
@@ -26,11 +25,13 @@ def zipped(files, method=ZIP_DEFLATED):
     return content.getvalue()
 
 
-def read(tmp_path, files, known=(), assignment="", timezone=UTC):
+def read(tmp_path, files, known=(), assignment=""):
     """Return the download, closed, so for everything but the files' bytes."""
     path = tmp_path / "work.zip"
     path.write_bytes(files if isinstance(files, bytes) else zipped(files))
-    with open_download(path, timezone, {s.id: s for s in known}, assignment) as download:
+    with open_download(
+        path, tmp_path / "scratch", {s.id: s for s in known}, assignment
+    ) as download:
         return download
 
 

@@ -4,14 +4,13 @@ import stat
 import struct
 import subprocess
 import sys
-from datetime import UTC
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import pytest
 
 from autograder.course.errors import UserError
 from autograder.intake import limits
-from autograder.intake.download import open_download
+from autograder.intake.download.read import open_download
 from tests.intake.support import read, zipped
 
 INDEX_ENTRY = b"PK\x01\x02"
@@ -90,7 +89,7 @@ def test_a_corrupt_member_costs_only_its_student(tmp_path):
     archive = zipped([("ada.ipynb", b"right"), "bo.ipynb"], ZIP_STORED).replace(b"right", b"wrong")
     download = read(tmp_path, archive)
     assert [a.problem for a in download.attempts] == ["ada.ipynb is damaged or incomplete", None]
-    assert [name for name, _ in download.ignored] == ["ada.ipynb"]
+    assert [file.name for file in download.ignored] == ["ada.ipynb"]
 
 
 def test_random_damage_gives_a_message_or_the_true_bytes(tmp_path):
@@ -103,7 +102,7 @@ def test_random_damage_gives_a_message_or_the_true_bytes(tmp_path):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data)
         try:
-            with open_download(path, UTC) as download:
+            with open_download(path, tmp_path / "scratch") as download:
                 files = [file for attempt in download.attempts for file in attempt.files]
                 assert {file.read() for file in files} <= {b"work" * 9, inner}
         except UserError:
@@ -119,7 +118,7 @@ def test_links_and_pipes_in_a_folder_are_not_opened(tmp_path):
     (work / "ada.ipynb").symlink_to(tmp_path / "private" / "x.ipynb")
     (work / "bo").symlink_to(tmp_path / "private")
     os.mkfifo(work / "cy.ipynb")
-    with open_download(work, UTC) as download:
+    with open_download(work, tmp_path / "scratch") as download:
         assert [(a.student.id, a.files) for a in download.attempts if a.problem] == [
             ("ada", []),
             ("bo", []),
@@ -133,18 +132,21 @@ def test_links_and_pipes_in_a_folder_are_not_opened(tmp_path):
 def test_what_is_not_a_download(tmp_path, name, cause):
     (tmp_path / "empty").mkdir()
     (tmp_path / "a.rar").touch()
-    with pytest.raises(UserError, match=cause), open_download(tmp_path / (name or "empty"), UTC):
+    with (
+        pytest.raises(UserError, match=cause),
+        open_download(tmp_path / (name or "empty"), tmp_path / "scratch"),
+    ):
         pass
 
 
 UNDER_A_CAP = """
-import datetime, pathlib, resource, sys
+import pathlib, resource, sys
 from autograder.course.errors import UserError
-from autograder.intake.download import open_download
+from autograder.intake.download.read import open_download
 resource.setrlimit(resource.RLIMIT_DATA, (100_000_000, 100_000_000))
 for path in sys.argv[1:]:
     try:
-        with open_download(pathlib.Path(path), datetime.UTC) as download:
+        with open_download(pathlib.Path(path), pathlib.Path(path + ".scratch")) as download:
             size = sum(len(file.read()) for a in download.attempts for file in a.files)
             print(download.attempts[0].problem or size)
     except UserError as error:

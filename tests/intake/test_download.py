@@ -1,22 +1,26 @@
 import unicodedata
 from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from autograder.course.errors import UserError
+from autograder.course.settings import Settings
 from autograder.course.submission import FOLDER
-from autograder.intake.download import open_download
-from autograder.intake.model import LMS_NAMES
+from autograder.intake import LMS_NAMES
+from autograder.intake.download.read import open_download
+from autograder.intake.download.records import Fate
 from autograder.intake.samples import SampleSubmission, write_download
 from tests.intake.support import CLASS, ids, read, students, zipped
 
 
 def contents(path):
-    with open_download(path, UTC) as download:
+    with TemporaryDirectory() as scratch, open_download(path, Path(scratch)) as download:
         work = {a.student.id: [file.read() for file in a.files] for a in download.attempts}
         assert not any(attempt.problem for attempt in download.attempts)
-        return download.system, work
+        return download.lms.name, work
 
 
 @pytest.mark.parametrize("system", [*LMS_NAMES, FOLDER])
@@ -60,8 +64,8 @@ def test_canvas_names(tmp_path):
         ("doejane-11", True, 101, 2),
         ("doejane-12", False, 0, 1),
     ]
-    assert all(attempt.submitted_at is None for attempt in download.attempts)
-    assert [name for name, why in download.ignored if "unrecognised" in why] == ["stray.ipynb"]
+    assert all(attempt.clock_time is None for attempt in download.attempts)
+    assert [f.name for f in download.ignored if f.fate is Fate.UNRECOGNISED] == ["stray.ipynb"]
 
 
 def test_a_lone_canvas_student_with_two_notebooks(tmp_path):
@@ -92,10 +96,10 @@ def test_blackboard_time_is_exact_and_a_typed_answer_is_kept(tmp_path):
             "HW_1_s_a_attempt_2025-10-09-08-00-00_pca.ipynb",
             "HW_1_s_b_attempt_2025-10-10-01-00-00.txt",
         ],
-        timezone=ZoneInfo("America/New_York"),
     )
     older, newer, typed = download.attempts
-    assert newer.submitted_at == datetime(2025, 10, 11, 3, 5, 9, tzinfo=UTC)
+    new_york = Settings(timezone=ZoneInfo("America/New_York"))
+    assert new_york.aware(newer.clock_time) == datetime(2025, 10, 11, 3, 5, 9, tzinfo=UTC)
     assert older.order < newer.order
     assert [(s.id, s.name) for s in students(download)] == [("s_a", "Ann (Jo) Lee"), ("s_b", "s_b")]
     assert len(typed.files) == len(download.ignored) == 1
@@ -113,7 +117,7 @@ def test_blackboard_time_is_exact_and_a_typed_answer_is_kept(tmp_path):
 )
 def test_brightspace_times(tmp_path, stamp, time):
     (attempt,) = read(tmp_path, [f"1-2 - Al - Jo Li - {stamp}.ipynb", "index.html"]).attempts
-    assert attempt.submitted_at == datetime(2025, 10, 10, *time, tzinfo=UTC)
+    assert Settings().aware(attempt.clock_time) == datetime(2025, 10, 10, *time, tzinfo=UTC)
     assert attempt.student.name == "Al - Jo Li"
 
 
@@ -144,7 +148,7 @@ def test_an_unreadable_time_stamp_is_a_problem_and_not_on_time(tmp_path, name):
 )
 def test_plain_layouts(tmp_path, names, expected):
     download = read(tmp_path, names, assignment="pca")
-    assert (download.system, ids(download)) == (FOLDER, expected)
+    assert (download.lms.name, ids(download)) == (FOLDER, expected)
     assert sum(len(a.files) for a in download.attempts) + len(download.ignored) == len(names)
 
 
@@ -156,7 +160,7 @@ def test_a_single_notebook(tmp_path):
 def test_a_zipped_handout_is_opened_and_its_bytes_kept(tmp_path):
     handout = zipped(["h/pca.ipynb", "h/.DS_Store", ("h/more.zip", zipped(["deep.py"]))])
     (tmp_path / "a.zip").write_bytes(zipped([("ada.zip", handout), ("bo.zip", handout)]))
-    with open_download(tmp_path / "a.zip", UTC) as download:
+    with open_download(tmp_path / "a.zip", tmp_path / "scratch") as download:
         ada = download.attempts[0]
         assert {file.name: file.read() for file in ada.files} == {
             "ada.zip/h/pca.ipynb": b"h/pca.ipynb",

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.course.submission import Student
-from autograder.intake.model import LMS_NAMES
+from autograder.intake import LMS_NAMES
 from autograder.intake.samples import SampleStudent, SampleSubmission, write_download
 from tests.intake.support import ids, read, students
 
@@ -50,7 +50,7 @@ def test_nobody_is_merged_or_dropped_whatever_their_name(system, names):
         write_download(system, path, [SampleSubmission(s, {"a.ipynb": b""}) for s in people])
         first = read(Path(folder), path.read_bytes(), assignment="1")
         again = read(Path(folder), path.read_bytes(), students(first), assignment="1")
-    assert first.system == system
+    assert first.lms.name == system
     assert len(students(first)) == len(people)
     assert_safe_and_distinct(students(first))
     assert students(again) == students(first)

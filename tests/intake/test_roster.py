@@ -1,14 +1,13 @@
 import csv
 import io
-from datetime import UTC
 
 import pytest
 
 from autograder.course.errors import UserError
 from autograder.course.submission import FOLDER, Student
-from autograder.intake.download import open_download
-from autograder.intake.model import LMS_NAMES, Grade
-from autograder.intake.roster import fill_roster
+from autograder.intake import LMS_NAMES
+from autograder.intake.download.read import open_download
+from autograder.intake.roster.fill import Grade, fill_roster
 from autograder.intake.samples import SampleStudent, SampleSubmission, write_download, write_roster
 from tests.intake.support import CLASS, cells, read, students, zipped
 
@@ -20,7 +19,7 @@ CANVAS = "Student,ID,SIS Login ID,Section"
 def graded(tmp_path, system, people=CLASS[:3], title=TITLE):
     work = [SampleSubmission(s, {"a.ipynb": s.login.encode()}) for s in people]
     write_download(system, tmp_path / "a.zip", work, title)
-    with open_download(tmp_path / "a.zip", UTC) as download:
+    with open_download(tmp_path / "a.zip", tmp_path / "scratch") as download:
         return [
             Grade(a.student, POINTS.get(a.files[0].read().decode(), 1)) for a in download.attempts
         ]

@@ -1,9 +1,9 @@
-"""Find an assignment's column by its title, and never settle for another's."""
+"""Find an assignment's column by its title, and never take another assignment's."""
 
 from autograder.course.errors import UserError
-from autograder.intake.gradebooks.base import Column
 from autograder.intake.names import words
-from autograder.intake.table import Row
+from autograder.intake.roster.base import Column
+from autograder.intake.roster.table import Row
 
 # Words that say only that something is coursework. "Quiz" and "exam" name something else.
 _GENERIC = {
@@ -20,7 +20,7 @@ class _Title:
         self.topic = [p for p in self.parts if not p.isdecimal() and p not in _GENERIC]
 
     def means(self, other: "_Title") -> bool:
-        """Tell whether both have one topic, as `03-pca` and `HW 3: PCA` do, and no two numbers."""
+        """Tell whether both agree in topic and number, as `03-pca` and `HW 3: PCA` do."""
         numbers_agree = self.numbers == other.numbers or not (self.numbers and other.numbers)
         return bool(self.topic) and "".join(self.topic) == "".join(other.topic) and numbers_agree
 

@@ -1,4 +1,4 @@
-"""Name the files of an attempt as they are to lie in the course folder."""
+"""Choose the files of an attempt that are stored in the course, and their names there."""
 
 import re
 from pathlib import PurePosixPath
@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from autograder.course.assignment import Assignment
 from autograder.course.side_files import side_files
 from autograder.course.submission import MOST_CANDIDATES, TIMESTAMP, Chooser, is_notebook
-from autograder.intake.layouts import own_name
-from autograder.intake.model import Attempt, File
+from autograder.intake.download.records import Attempt, File
+from autograder.intake.lms import SYSTEMS
 
 LONGEST_NAME = 60
 
@@ -24,7 +24,7 @@ def files_to_grade(
         choice = choose({name: file.read for name, file in by_name.items()})
         chosen, notes = choice.files, choice.notes
     if not chosen:
-        # Grading will meet the same files, and say what is wrong with them.
+        # Grading will see the same files, and say what is wrong with them.
         kept = ([by_name[name] for name in notebooks] or attempt.files)[:MOST_CANDIDATES]
         return dict(zip(flat_names(attempt, kept), (file.read() for file in kept), strict=True)), []
     files = {f"{sheet}.ipynb": by_name[name].read() for sheet, name in chosen.items()}
@@ -40,13 +40,13 @@ def _beside(attempt: Attempt, notebooks: list[str]) -> dict[str, File]:
         path = PurePosixPath(file.name)
         if path.is_relative_to(home) and file.name not in notebooks:
             folders = path.relative_to(home).parts[:-1]
-            parts = [*folders, own_name(attempt.student.system, file.name)]
+            parts = [*folders, SYSTEMS[attempt.student.system].own_name(file)]
             found["/".join(map(_safe, parts))] = file
     return found
 
 
 def flat_names(attempt: Attempt, files: list[File]) -> list[str]:
-    names = [_safe(own_name(attempt.student.system, file.name)) for file in files]
+    names = [_safe(SYSTEMS[attempt.student.system].own_name(file)) for file in files]
     distinct = len({name.casefold() for name in [*names, TIMESTAMP]}) > len(names)
     return names if distinct else [f"{number}-{name}" for number, name in enumerate(names, 1)]
 

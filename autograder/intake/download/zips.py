@@ -1,15 +1,16 @@
-"""Read a zip that nobody vouches for, in bounded memory and without unpacking it to disk."""
+"""Read a zip that cannot be trusted, in bounded memory."""
 
-import io
 import re
 import stat
 import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from autograder.course.errors import UserError
 from autograder.intake import limits
 from autograder.intake.limits import Budget, Refused
 
@@ -28,7 +29,7 @@ def _refusing_damage() -> Iterator[None]:
 
 
 class _IndexGuard:
-    """Sizes up the table of contents as `ZipFile` reads it, before each entry becomes an object."""
+    """Checks the size of the table of contents as `ZipFile` reads it, before it is parsed."""
 
     def __init__(self, stream: IO[bytes], budget: Budget) -> None:
         self._stream = stream
@@ -48,16 +49,18 @@ class _IndexGuard:
         return getattr(self._stream, name)
 
 
-def open_zip(stream: IO[bytes], budget: Budget) -> ZipFile:
-    """Open a zip, unless it lists more entries than the budget could ever allow."""
-    guard: Any = _IndexGuard(stream, budget)
-    with _refusing_damage():
-        archive = ZipFile(guard)
-    guard.budget = None
-    return archive
+@contextmanager
+def open_zip(path: Path, budget: Budget) -> Iterator[tuple[ZipFile, list[tuple[str, ZipInfo]]]]:
+    """Open a zip and list its files, unless it is unsafe or holds more than the budget allows."""
+    with path.open("rb") as stream:
+        guard: Any = _IndexGuard(stream, budget)
+        with _refusing_damage():
+            archive = ZipFile(guard)
+        guard.budget = None
+        yield archive, _members(archive, budget)
 
 
-def list_members(archive: ZipFile, budget: Budget) -> list[tuple[str, ZipInfo]]:
+def _members(archive: ZipFile, budget: Budget) -> list[tuple[str, ZipInfo]]:
     """Return each file's path and entry, or refuse the whole zip if any entry is unsafe."""
     members = []
     for info in archive.infolist():
@@ -97,6 +100,18 @@ def check_path_size(path: str) -> None:
         raise Refused(f"holds a path longer than the limit of {limits.PATH_LENGTH:,} characters")
 
 
+def check_expansion(members: list[tuple[str, ZipInfo]], packed: int) -> None:
+    """Refuse a zip bomb. A file that is only large, such as a video, affects one attempt."""
+    too_much = f"past the limit of {limits.EXPANSION} times its packed size"
+    for name, info in members:
+        if info.file_size > max(limits.FILE_BYTES, limits.EXPANSION * info.compress_size):
+            size = info.file_size // limits.MB
+            raise Refused(f"holds {name!r}, which unpacks to {size:,} MB, {too_much}")
+    unpacked = sum(info.file_size for _, info in members)
+    if unpacked > max(limits.BOMB_BYTES, limits.EXPANSION * packed):
+        raise Refused(f"unpacks to {unpacked // limits.MB:,} MB, {too_much}")
+
+
 def _chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
     # zipfile stops at the declared size, but bounds its memory only for these two methods,
     # and only when it is asked for a piece at a time.
@@ -107,13 +122,12 @@ def _chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
             yield chunk
 
 
-def verify_member(archive: ZipFile, info: ZipInfo) -> None:
-    """Refuse a member whose bytes do not match its checksum and declared size."""
-    if sum(map(len, _chunks(archive, info))) != info.file_size:
+def extract(archive: ZipFile, info: ZipInfo, target: Path) -> None:
+    """Write a member to `target`. Refuse it unless it matches its checksum and declared size."""
+    try:
+        with target.open("wb") as stream:
+            size = sum(map(stream.write, _chunks(archive, info)))
+    except OSError as error:  # such as a full disk, which is not the student's problem
+        raise UserError(f"Cannot unpack into {target.parent}: {error.strerror}.") from error
+    if size != info.file_size:
         raise Refused("is damaged or incomplete")
-
-
-def read_member(archive: ZipFile, info: ZipInfo) -> bytes:
-    content = io.BytesIO()
-    content.writelines(_chunks(archive, info))
-    return content.getvalue()

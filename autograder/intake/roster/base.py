@@ -1,8 +1,12 @@
 """What every system's roster has: students in rows, and grades in columns."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from autograder.intake.table import Row, Table, squash
+from autograder.course.submission import Student
+from autograder.intake.names import joined_words
+from autograder.intake.roster.members import By, Member, Members
+from autograder.intake.roster.table import Row, Table
 
 
 @dataclass(frozen=True)
@@ -14,11 +18,13 @@ class Column:
     maximum: str = ""
 
 
-class Gradebook:
-    """A roster. Subclasses say what its columns mean."""
+class Roster:
+    """An LMS's table of students and grades. A subclass in `lms/` says what its columns mean."""
 
     export_steps: str
     student_key: str  # the entry of `Student.keys` that the first identifier column holds
+    one_assignment = False  # if so, it has one grade column, and none can be added
+    test_students: tuple[str, ...] = ()  # the names of students whom the LMS itself adds
     bom = False
     quote_all = False
 
@@ -27,8 +33,7 @@ class Gradebook:
         self.identifiers: list[int] = []  # ids, logins and e-mail; the LMS's own key is first
         self.names: list[int] = []  # given name first
         self.comment: int | None = None
-        self.changeable: int | None = None
-        self.group: int | None = None
+        self.members = Members()
         self.preamble: list[Row] = []  # rows that describe the columns
         self.locate()
 
@@ -60,6 +65,28 @@ class Gradebook:
     def name(self, row: Row) -> str:
         return " ".join(row[column] for column in self.names).strip()
 
+    def is_locked(self, row: Row) -> bool:
+        return False
+
+    def index(self, rows: list[Row], students: list[Student]) -> None:
+        """Prepare to look for these students in these rows."""
+        for row in rows:
+            self.members.add(row, self.name(row), self.key(row), [row[c] for c in self.identifiers])
+
+    def with_key_of(self, student: Student) -> set[Member]:
+        return self.members.find(By.KEY, student.keys.get(self.student_key, ""))
+
+    def group(self, student: Student) -> set[Member]:
+        """Return everyone who gets this grade, if the student is really a group."""
+        return set()
+
+    def why_not_found(self, student: Student) -> str | None:
+        return None
+
+    def why_nobody_found(self, path: Path, example: Student) -> str | None:
+        """Say why nobody from this LMS's own download is found, if the cause is known."""
+        return None
+
 
 def titles(row: Row) -> set[str]:
-    return set(map(squash, row))
+    return set(map(joined_words, row))

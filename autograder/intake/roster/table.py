@@ -13,17 +13,13 @@ import charset_normalizer
 
 from autograder.course.errors import UserError
 from autograder.intake import limits
-from autograder.intake.names import words
+from autograder.intake.names import joined_words
 
 Row = list[str]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Left to choose among all code pages, a guess from a few accented names is often wrong.
+# Among all code pages, a guess from a few accented names is often wrong.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEADER_WITHIN = 50  # rows
-
-
-def squash(text: str) -> str:
-    return "".join(words(text))
 
 
 @dataclass
@@ -35,8 +31,8 @@ class Table:
 
     def find(self, *titles: str) -> int | None:
         """Return the column with the first of these titles, in any case or spacing."""
-        squashed = [squash(cell) for cell in self.header]
-        return next((squashed.index(t) for t in map(squash, titles) if t in squashed), None)
+        headings = [joined_words(cell) for cell in self.header]
+        return next((headings.index(t) for t in map(joined_words, titles) if t in headings), None)
 
     def find_all(self, *titles: str) -> list[int]:
         return [column for column in map(self.find, titles) if column is not None]
@@ -56,7 +52,7 @@ class Table:
 def read_table(path: Path, kind_of: Callable[[Row, Row], str | None]) -> tuple[str, Table] | None:
     """Find the first row to which `kind_of(row, next_row)` gives a kind, and read on from it."""
     text = _read_text(path)
-    csv.field_size_limit(limits.ROSTER_BYTES)  # Moodle puts a whole typed answer in one cell
+    csv.field_size_limit(limits.ROSTER_BYTES)  # one cell may hold a whole typed answer
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         filled = ((reader.line_num, row) for row in reader if any(map(str.strip, row)))

@@ -1,0 +1,1 @@
+"""A download becomes each student's attempts. `read.py` lists the steps."""

@@ -1,0 +1,134 @@
+"""What the rest of the grader asks of an LMS, with the usual answers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+
+from autograder.course.submission import Student
+from autograder.intake.download.records import Attempt, File, Level
+from autograder.intake.names import ID_BYTES, nfc, safe_id
+from autograder.intake.roster.base import Roster
+from autograder.intake.roster.table import Row
+from autograder.intake.sample_class import SampleStudent, SampleSubmission
+
+# A file or folder that the LMS named: the parts of its name, and the files in it.
+Item = tuple[re.Match[str], list[File]]
+SampleFiles = Iterator[tuple[str, bytes]]
+
+
+class KnownStudents:
+    """The students who are in the course when a download of `assignment` is read."""
+
+    def __init__(self, students: Mapping[str, Student], assignment: str) -> None:
+        self.assignment = assignment
+        self.by_id = students
+        self.by_key: dict[tuple[str, str], list[Student]] = defaultdict(list)
+        for student in students.values():
+            for pair in student.keys.items():
+                self.by_key[pair].append(student)
+
+
+class Lms:
+    name: str  # stored as `Student.system`
+    key: str  # the entry of `Student.keys` that stores `Attempt.lms_id`
+    pattern: str  # of a file's or folder's name in the download
+    roster: type[Roster]
+    person_part = "id"  # the group of `pattern` that differs between two people
+    own_name_pattern = ""  # its one group is the name that the student gave a file
+    feedback_ending = ""  # follows `keys["feedback"]` in the feedback zip; empty if there is no zip
+    gives_times = False
+    marks_late_work = False  # if so, work that is not marked late is on time
+    id_is_login = False  # if so, it is the student's id in the course, and any roster may list it
+    matched_by_name = False  # if so, no roster is expected to list the id
+    by_hand = False  # the instructor named the files
+
+    @property
+    def download_title(self) -> str:
+        return f"{self.name.title()} download"
+
+    @property
+    def name_advice(self) -> str:
+        """Say what is wrong with a name that is not recognised."""
+        return f"not one that {self.name.title()} gives; grade it by itself"
+
+    def match(self, name: str) -> re.Match[str] | None:
+        return re.fullmatch(self.pattern, name, re.DOTALL)
+
+    def items(self, level: Level) -> list[Item]:
+        """Return the files and folders at this level that this LMS could have named."""
+        return [(m, files) for name, files in level.items.items() if (m := self.match(nfc(name)))]
+
+    def attempts(self, items: list[Item]) -> list[Attempt]:
+        raise NotImplementedError
+
+    def own_files(self, files: list[File], attempts: list[Attempt]) -> dict[str, str]:
+        """Return what each file is that the LMS itself added to the download, by name."""
+        return {}
+
+    def own_name(self, file: File) -> str:
+        """Return the name that the student gave a file, without what the LMS put in front."""
+        name = file.name.rpartition("/")[2]
+        match = self.own_name_pattern and re.fullmatch(self.own_name_pattern, name)
+        # A module that is handed in again may be renamed `helpers-1.py`, which cannot be imported.
+        return re.sub(r"-\d+\.py$", ".py", match[1]) if match else name
+
+    def student_keys(self, attempt: Attempt, assignment: str) -> dict[str, str]:
+        """Return what is stored to recognise this person in a later download."""
+        return {self.key: attempt.lms_id}
+
+    def known_by_key(self, attempt: Attempt, known: KnownStudents) -> list[Student]:
+        return known.by_key[self.key, attempt.lms_id]
+
+    def known_by_name(
+        self, attempt: Attempt, unique_name: bool, known: KnownStudents
+    ) -> list[Student]:
+        """A single file named after a student's id is theirs, whichever of the two came first."""
+        student = known.by_id.get(self.preferred_id(attempt, unique_name))
+        if student and student.keys.get(self.key, student.id) == student.id:
+            return [student] if nfc(attempt.lms_id) in student.id else []
+        return []
+
+    def preferred_id(self, attempt: Attempt, unique_name: bool) -> str:
+        """Return the id that a new student gets if it is free."""
+        if self.id_is_login or not attempt.name:
+            return safe_id(attempt.lms_id)
+        return safe_id(f"{name_as_id(attempt.name)}-{attempt.lms_id}")
+
+    def sample_download(self, work: Sequence[SampleSubmission], title: str) -> SampleFiles:
+        raise NotImplementedError
+
+    def sample_roster(
+        self, students: Sequence[SampleStudent], title: str, most: float
+    ) -> Iterator[Row]:
+        raise NotImplementedError
+
+
+def name_as_id(name: str) -> str:
+    return safe_id("-".join(name.replace(",", " ").split()), ID_BYTES - 30)
+
+
+def grouped(items: Iterable[Item], *parts: str) -> list[list[Item]]:
+    """Group the items whose names agree in these parts."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[item[0].group(*parts)].append(item)
+    return list(groups.values())
+
+
+def files_of(items: Iterable[Item]) -> list[File]:
+    return [file for _, files in items for file in files]
+
+
+def set_time(
+    attempt: Attempt, match: re.Match[str], parse: Callable[[re.Match[str]], datetime]
+) -> None:
+    """Take an attempt's time and order from the `stamp` in its name, or record the problem."""
+    try:
+        attempt.clock_time = parse(match).replace(tzinfo=None)
+        attempt.order = int(attempt.clock_time.replace(tzinfo=UTC).timestamp())
+    except (ValueError, OverflowError):
+        attempt.problems.append(
+            f"the time stamp {match['stamp']!r} cannot be read; download again with the LMS set "
+            "to English"
+        )
