@@ -24,7 +24,7 @@ from autograder.intake.lms import SYSTEMS
 from autograder.intake.lms.base import Lms
 from autograder.intake.stored_files import files_to_grade, flat_names
 
-SCRATCH = ".unpacked"  # a folder in the course, which exists only while a download is collected
+SCRATCH = ".unpacked"  # a file in the course, which exists only while a download is collected
 SAMPLED = 9  # about this many attempts are read to check that the assignment is the right one
 _REASONS = {
     Fate.COUNTS: "in the attempt that counts",

@@ -14,7 +14,7 @@ from autograder.course.settings import Settings
 from autograder.course.submission import read_submission
 from autograder.grading.grader import Job
 from autograder.grading.scoring import finish, read_scores
-from autograder.intake.collect import collect
+from autograder.intake.collect import SCRATCH, collect
 from autograder.repair.choose import choose
 from autograder.repair.steps import repair
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
@@ -62,6 +62,15 @@ def test_another_assignment_s_download_changes_nothing(course):
     with pytest.raises(UserError, match="holds work for 02-kmeans"):
         take(course, files)
     assert not course.originals(PCA).exists()
+
+
+def test_nothing_unpacked_is_left_in_the_course(course):
+    (course.root / SCRATCH).write_bytes(b"left by a run that was killed")
+    take(course, {MOODLE: A})
+    assert counted(course) == A and not (course.root / SCRATCH).exists()
+    with pytest.raises(UserError, match="no submissions"):
+        take(course, {"notes.txt": b"text"})
+    assert not (course.root / SCRATCH).exists()
 
 
 def test_moodle_downloads_are_ordered_by_their_dates(course):

@@ -2,6 +2,7 @@ import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -12,12 +13,13 @@ from autograder.course.submission import FOLDER
 from autograder.intake import LMS_NAMES
 from autograder.intake.download.read import open_download
 from autograder.intake.download.records import Fate
+from autograder.intake.lms import SYSTEMS
 from autograder.intake.samples import SampleSubmission, write_download
 from tests.intake.support import CLASS, ids, read, students, zipped
 
 
 def contents(path):
-    with TemporaryDirectory() as scratch, open_download(path, Path(scratch)) as download:
+    with TemporaryDirectory() as folder, open_download(path, Path(folder, "scratch")) as download:
         work = {a.student.id: [file.read() for file in a.files] for a in download.attempts}
         assert not any(attempt.problem for attempt in download.attempts)
         return download.lms.name, work
@@ -185,3 +187,18 @@ def test_a_download_inside_a_zip_is_not_taken_for_one_student(tmp_path):
     inner = zipped(["ada_1_10_pca.ipynb", "bo_2_11_pca.ipynb"])
     with pytest.raises(UserError, match="several students"):
         read(tmp_path, [("week 3.zip", inner)])
+
+
+def test_each_member_is_unpacked_once(tmp_path, monkeypatch):
+    archive = zipped([("ada.zip", zipped(["pca.ipynb"])), "bo.ipynb"])
+    (tmp_path / "a.zip").write_bytes(archive)
+    opened, real = [], ZipFile.open
+    monkeypatch.setattr(
+        ZipFile, "open", lambda z, info: opened.append(info.filename) or real(z, info)
+    )
+    assert contents(tmp_path / "a.zip")[1] == {"ada": [b"pca.ipynb"], "bo": [b"bo.ipynb"]}
+    assert sorted(opened) == ["ada.zip", "bo.ipynb", "pca.ipynb"]
+
+
+def test_the_names_on_the_command_line_are_those_of_the_registry():
+    assert {*LMS_NAMES, FOLDER} == set(SYSTEMS)

@@ -1,6 +1,5 @@
 """Open a class's work, as an LMS or a plain folder gives it, and account for every file."""
 
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -31,11 +30,10 @@ def open_download(
 ) -> Iterator[Download]:
     """Open a zip, a folder or a single notebook. Files can be read until the block ends.
 
-    Zips are unpacked into the folder `scratch`, which is deleted before and afterwards. `known`
+    Zips are unpacked into the file `scratch`, which is deleted before and afterwards. `known`
     holds the latest `Student` of each id that is already in the course.
     """
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir()
+    scratch.unlink(missing_ok=True)
     try:
         try:
             download = _read(path, Unpacker(scratch), known, assignment)
@@ -48,7 +46,7 @@ def open_download(
             raise UserError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
         yield download
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.unlink(missing_ok=True)
 
 
 def _read(

@@ -21,6 +21,7 @@ class File:
     size: int
     path: Path
     problem: str | None = None  # why it cannot be read
+    start: int | None = None  # where its bytes begin, if `path` holds many unpacked files
     zip_date: int = 0  # greater for a later date; 0 in a folder, where dates mean little
 
     @property
@@ -29,7 +30,11 @@ class File:
         return parts[-1].startswith("._") or not _LITTER_NAMES.isdisjoint(parts)
 
     def read(self) -> bytes:
-        return self.path.read_bytes()
+        if self.start is None:
+            return self.path.read_bytes()
+        with self.path.open("rb") as stream:
+            stream.seek(self.start)
+            return stream.read(self.size)
 
 
 class Level:

@@ -1,9 +1,9 @@
 """Put each file of a download on disk, once. The files of a folder stay where they are."""
 
+import io
 import os
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile, ZipInfo, is_zipfile
 
@@ -15,11 +15,11 @@ from autograder.intake.limits import Budget, Refused
 
 
 class Unpacker:
-    """Unpacks zips into `scratch`. Files there are numbered, so no name in a zip becomes a path."""
+    """Appends what it unpacks to the one file `scratch`. Many small files would be much slower."""
 
     def __init__(self, scratch: Path) -> None:
         self.ignored: list[FileFate] = []
-        self._free_paths = (scratch / str(number) for number in count())
+        self._scratch = scratch
         self._class_budget = Budget(limits.CLASS_FILES, limits.DOWNLOAD_BYTES)
 
     def unpack_download(self, path: Path) -> list[File]:
@@ -32,7 +32,8 @@ class Unpacker:
         if path.suffix.lower() == ".ipynb":
             return [_on_disk(path.resolve(), _printable(path.name), path.stat().st_size)]
         if path.suffix.lower() == ".zip" or (not path.suffix and is_zipfile(path)):
-            with zips.open_zip(path, budget) as (archive, members):
+            with path.open("rb") as stream:
+                archive, members = zips.open_zip(stream, budget)
                 zips.check_expansion(members, path.stat().st_size)
                 return self._extract(archive, members, "")
         raise UserError(
@@ -72,23 +73,25 @@ class Unpacker:
     def _inner_zip(self, file: File, depth: int, budget: Budget) -> list[File]:
         if depth > limits.ZIP_DEPTH:
             raise Refused(f"is nested past the limit of {limits.ZIP_DEPTH} zips within zips")
-        with zips.open_zip(file.path, budget) as (archive, members):
-            return self._extract(archive, members, f"{file.name}/")
+        archive, members = zips.open_zip(io.BytesIO(file.read()), budget)
+        return self._extract(archive, members, f"{file.name}/")
 
     def _extract(
         self, archive: ZipFile, members: list[tuple[str, ZipInfo]], prefix: str
     ) -> list[File]:
-        files = []
-        for name, info in members:
-            file = File(prefix + name, prefix + name, info.file_size, next(self._free_paths))
-            file.zip_date = int("{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time))
-            file.problem = _too_large(file.size)
-            if not file.problem and not file.is_litter:
-                try:
-                    zips.extract(archive, info, file.path)
-                except Refused as reason:
-                    file.problem = str(reason)
-            files.append(file)
+        files = [File(prefix + n, prefix + n, info.file_size, self._scratch) for n, info in members]
+        try:
+            with self._scratch.open("ab") as scratch:
+                for file, (_, info) in zip(files, members, strict=True):
+                    file.zip_date = int("{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time))
+                    file.start, file.problem = scratch.tell(), _too_large(file.size)
+                    try:
+                        if not file.problem and not file.is_litter:
+                            scratch.writelines(zips.chunks(archive, info))
+                    except Refused as reason:
+                        file.problem = str(reason)
+        except OSError as error:  # such as a full disk, which is not the student's problem
+            raise UserError(f"Cannot unpack into {self._scratch}: {error.strerror}.") from error
         return _with_unique_names(files)
 
 

@@ -6,11 +6,9 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from autograder.course.errors import UserError
 from autograder.intake import limits
 from autograder.intake.limits import Budget, Refused
 
@@ -49,15 +47,13 @@ class _IndexGuard:
         return getattr(self._stream, name)
 
 
-@contextmanager
-def open_zip(path: Path, budget: Budget) -> Iterator[tuple[ZipFile, list[tuple[str, ZipInfo]]]]:
+def open_zip(stream: IO[bytes], budget: Budget) -> tuple[ZipFile, list[tuple[str, ZipInfo]]]:
     """Open a zip and list its files, unless it is unsafe or holds more than the budget allows."""
-    with path.open("rb") as stream:
-        guard: Any = _IndexGuard(stream, budget)
-        with _refusing_damage():
-            archive = ZipFile(guard)
-        guard.budget = None
-        yield archive, _members(archive, budget)
+    guard: Any = _IndexGuard(stream, budget)
+    with _refusing_damage():
+        archive = ZipFile(guard)
+    guard.budget = None
+    return archive, _members(archive, budget)
 
 
 def _members(archive: ZipFile, budget: Budget) -> list[tuple[str, ZipInfo]]:
@@ -112,22 +108,16 @@ def check_expansion(members: list[tuple[str, ZipInfo]], packed: int) -> None:
         raise Refused(f"unpacks to {unpacked // limits.MB:,} MB, {too_much}")
 
 
-def _chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
+def chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
+    """Yield a member's bytes, and refuse it unless they match its checksum and declared size."""
     # zipfile stops at the declared size, but bounds its memory only for these two methods,
     # and only when it is asked for a piece at a time.
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Refused("is compressed by an unusual method (zip it again with the default one)")
     with _refusing_damage(), archive.open(info) as member:
+        size = 0
         while chunk := member.read(limits.MB):
+            size += len(chunk)
             yield chunk
-
-
-def extract(archive: ZipFile, info: ZipInfo, target: Path) -> None:
-    """Write a member to `target`. Refuse it unless it matches its checksum and declared size."""
-    try:
-        with target.open("wb") as stream:
-            size = sum(map(stream.write, _chunks(archive, info)))
-    except OSError as error:  # such as a full disk, which is not the student's problem
-        raise UserError(f"Cannot unpack into {target.parent}: {error.strerror}.") from error
-    if size != info.file_size:
-        raise Refused("is damaged or incomplete")
+        if size != info.file_size:
+            raise Refused("is damaged or incomplete")
