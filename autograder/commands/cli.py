@@ -10,7 +10,7 @@ import click
 
 from autograder.commands.terminal import keep_traceback, printable, start_logging
 from autograder.course.errors import UserError
-from autograder.intake.model import LMS_NAMES
+from autograder.intake import LMS_NAMES
 
 NEW_PATH = click.Path(path_type=Path)
 OLD_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

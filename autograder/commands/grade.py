@@ -70,11 +70,11 @@ def grade_class(assignment: Assignment, options: Options) -> None:
 
 
 def _collect(assignment: Assignment, download: Path) -> None:
-    course, chooser = assignment.course, functools.partial(choose, assignment)
-    collected = collect(course, assignment, assignment.settings, download, chooser)
-    ignored = [(name, "", f"ignored: {reason}") for name, reason in collected.ignored]
-    rows = [("file", "student", "fate"), *collected.files, *ignored]
-    write_whole(course.results(assignment.name) / "files.csv", csv_bytes(rows))
+    collected = collect(assignment, download, functools.partial(choose, assignment))
+    rows = [(file.name, file.student, file.reason) for file in collected.files]
+    rows += [(file.name, "", f"ignored: {file.reason}") for file in collected.ignored]
+    table = csv_bytes([("file", "student", "fate"), *rows])
+    write_whole(assignment.course.results(assignment.name) / "files.csv", table)
     tell(*download_summary(collected))
 
 

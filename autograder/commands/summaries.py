@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from autograder.course.assignment import Assignment
 from autograder.course.result import State
 from autograder.intake.collect import Collected
+from autograder.intake.download.records import Fate
 from autograder.results.standing import Standings
 
 
@@ -30,7 +31,7 @@ def class_summary(assignment: Assignment, standings: Standings, run_now: int) ->
 
 
 def download_summary(collected: Collected) -> Iterator[str]:
-    kind = "folder" if collected.system == "folder" else f"{collected.system.title()} download"
+    kind = collected.lms.download_title
     yield (
         f"Read a {kind}: {len(collected.files)} files from {len(collected.students)} students "
         f"({len(collected.new)} with new work), {len(collected.ignored)} ignored. "
@@ -38,11 +39,9 @@ def download_summary(collected: Collected) -> Iterator[str]:
     )
     if collected.outdated:
         yield f"  Newer work already counts for: {', '.join(sorted(collected.outdated))}"
-    counts = Counter(reason for _, reason in collected.ignored)
-    for name, reason in collected.ignored:
-        if reason.startswith("unrecognised"):
-            yield f"  {name}: {reason}"
-    yield from (f"  {n} × {why}" for why, n in counts.items() if not why.startswith("unrecognised"))
+    yield from (f"  {f.name}: {f.reason}" for f in collected.ignored if f.fate is Fate.UNRECOGNISED)
+    counts = Counter(f.reason for f in collected.ignored if f.fate is not Fate.UNRECOGNISED)
+    yield from (f"  {count} × {reason}" for reason, count in counts.items())
 
 
 def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:

@@ -8,8 +8,6 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.course.errors import UserError
 from autograder.course.files import digest, digest_of_files, files_in, mirror, write_whole
-from autograder.course.folder import Course
-from autograder.course.settings import Settings
 from autograder.course.submission import (
     TIMESTAMP,
     Chooser,
@@ -44,11 +42,9 @@ class Collected:
     outdated: set[str] = field(default_factory=set)  # the course already has newer work of theirs
 
 
-def collect(
-    course: Course, assignment: Assignment, settings: Settings, path: Path, choose: Chooser
-) -> Collected:
+def collect(assignment: Assignment, path: Path, choose: Chooser) -> Collected:
     """The caller holds the course's lock. A download that is refused changes nothing."""
-    name = assignment.name
+    course, name = assignment.course, assignment.name
     if course.root.is_relative_to(path.resolve()) or path.resolve() == course.root / "submitted":
         raise UserError(f"{path} is the course's own folder. Leave it out to grade submitted/.")
     with open_download(path, course.root / SCRATCH, known_students(course, name), name) as download:
@@ -61,7 +57,7 @@ def collect(
             label = _keep_originals(course.originals(name) / student, attempt)
             if attempt is newest[student]:
                 receipt = read_receipt(course, name, student)
-                if _take(course, assignment, settings, choose, attempt, label, receipt):
+                if _take(assignment, choose, attempt, label, receipt):
                     collected.new.add(student)
                 if receipt.attempts[-1:] == [label]:
                     fate = Fate.COUNTS
@@ -91,15 +87,10 @@ def _keep_originals(folder: Path, attempt: Attempt) -> str:
 
 
 def _take(
-    course: Course,
-    assignment: Assignment,
-    settings: Settings,
-    choose: Chooser,
-    attempt: Attempt,
-    label: str,
-    receipt: Receipt,
+    assignment: Assignment, choose: Chooser, attempt: Attempt, label: str, receipt: Receipt
 ) -> bool:
     """Update `submitted/` and the receipt with a student's newest attempt. Return if it is new."""
+    course, settings = assignment.course, assignment.settings
     folder = course.submitted(assignment.name, attempt.student.id)
     by_hand, before = SYSTEMS[attempt.student.system].by_hand, repr(receipt)
     if folder.exists() and not by_hand and _is_older(attempt, label, receipt):

@@ -6,8 +6,7 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.course.files import write_whole
 from autograder.intake.feedback_zip import feedback_name, write_feedback_zip
-from autograder.intake.model import Filled, Grade
-from autograder.intake.roster import fill_roster
+from autograder.intake.roster.fill import Filled, Grade, fill_roster
 from autograder.results.standing import Standing, Standings
 from autograder.results.tables import number
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 from autograder.course.errors import UserError
 from autograder.course.settings import Deadline, Settings
 from autograder.course.submission import Student, Submission
+from autograder.intake.lms import SYSTEMS
 
 Value = TypeVar("Value")
 
@@ -73,8 +74,8 @@ class Deadlines:
         if handed_in is None or due is None:
             penalises = policy.percent_per_day > 0 or policy.zero_after_days is not None
             if not submission.receipt.late:
-                # Canvas marks what is late, so unmarked work is on time.
-                in_doubt = penalises and due and submission.student.system != "canvas"
+                is_marked = SYSTEMS[submission.student.system].marks_late_work
+                in_doubt = penalises and due and not is_marked
                 return Lateness(untimed=bool(in_doubt))
             if not penalises:
                 return Lateness(0.0, "late, with no penalty")

@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 
 import pytest
 
-from autograder.commands.init import release
+from autograder.commands.release import release
 from autograder.commands.synthetic_class import saved
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.result import Result
-from autograder.course.settings import Settings
 from autograder.course.submission import read_submission
-from autograder.grading.grader import Job
 from autograder.grading.scoring import finish, read_scores
 from autograder.intake.collect import SCRATCH, collect
 from autograder.repair.choose import choose
+from autograder.repair.draft import Draft
 from autograder.repair.steps import repair
+from autograder.repair.template import template_of
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
 
 A, B = (saved(solved(essay=text)) for text in ("First thoughts.", "Second thoughts."))
@@ -30,15 +30,7 @@ def course(tmp_path):
 
 def collect_from(course, path):
     assignment = load_assignment(course, PCA)
-    return collect(
-        course,
-        assignment,
-        Settings(),
-        path,
-        lambda files: choose(
-            files, assignment, Job(course, assignment, Settings()).all_assignments
-        ),
-    )
+    return collect(assignment, path, lambda files: choose(assignment, files))
 
 
 def take(course, files, day=1):
@@ -129,7 +121,10 @@ def test_a_mark_on_an_exercise_belongs_to_its_helpers_too(course):
     def texts(helper):
         notebook = solved(choose_k="def choose_k(ratios, fraction):\n    return helper(ratios)")
         notebook.cells[position(notebook, "pca_fit-answer")].source += f"\n\n{helper}"
-        notebook, result = repair(notebook, sheet().template).notebook, Result("synthetic", "")
+        notebook, result = (
+            repair(Draft(notebook, template_of(sheet()))).notebook,
+            Result("synthetic", ""),
+        )
         read_scores(sheet(), notebook, {}, result)
         finish(load_assignment(course, PCA), [notebook], result)
         return result.texts
