@@ -1,119 +1,136 @@
-"""Run a notebook afresh, top to bottom, and say what would pass and what is missing."""
+"""The student's last check: run the notebook as the grader will, and print the score."""
 
-import re
+import contextlib
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import DeadKernelError
-from nbformat import NotebookNode
-
 from labkit.checking.notebook_check import HANDOUT, recordings_in
-from labkit.checking.verdict import PASSED
+from labkit.notebooks.labels import Cell, grade_id_of
+from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.statements import squash
+from labkit.running.launcher import Fresh
+from labkit.running.limits import CannotRun
+from labkit.running.plan import PLAN_FILE, Plan, Question, load_plans, text_key
+from labkit.running.program import Program
+from labkit.running.runner import Run
+from labkit.running.session import Session
 
-CELL_SECONDS = 60
-STUB = "YOUR ANSWER HERE"
-TOO_SLOW = {"ename": "TimeoutError", "evalue": f"still running after {CELL_SECONDS} s"}
+USAGE = (
+    "Name your notebook, and any other file that you will hand in with it. For example: "
+    "python -m labkit 03-pca.ipynb"
+)
+MOST_LINES_SHOWN = 10
+Finding = tuple[bool, str]  # whether all is well, and what to print
 
 
 def main(arguments: list[str]) -> int:
     """Print the findings. The exit status is 0 only if nothing is wrong or missing."""
     paths = [Path(argument) for argument in arguments] or sorted(Path().glob("*.ipynb"))
-    if len(paths) != 1 or not paths[0].is_file():
-        return _refuse("Name your notebook, like this: python -m labkit 03-pca.ipynb")
-    (path,) = paths
+    notebooks = [path for path in paths if path.suffix.lower() == ".ipynb"]
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(path.read_text("utf-8-sig")), 4)
-    except Exception:
-        return _refuse(
-            f"{path} cannot be read as a notebook. Open it in Jupyter and save it again."
-        )
-    exercises = list(recordings_in(path.parent, HANDOUT))
-    if not exercises:
-        return _refuse(f"Put {path.name} in the folder of its handout, and run this there.")
-    print(f"Running {path.name} from top to bottom...\n", flush=True)
-    _restore_checks(notebook, exercises)
-    _run(notebook, path.parent)
-    findings = [*(_exercise(notebook, name) for name in exercises), *_written(notebook)]
-    findings += _errors(notebook)
+        if len(notebooks) != 1 or not all(path.is_file() for path in paths):
+            raise CannotRun(USAGE)
+        findings = _check(notebooks[0], [path for path in paths if path not in notebooks])
+    except Unreadable as cause:
+        print(f"The grader could not read {notebooks[0]}: {cause}.", file=sys.stderr)
+        return 2
+    except CannotRun as error:
+        print(error, file=sys.stderr)
+        return 2
     print("\n".join(text for _, text in findings))
     to_do = sum(not fine for fine, _ in findings)
     print(f"\n{to_do} to look at before you hand in." if to_do else "\nReady to hand in.")
     return int(to_do > 0)
 
 
-def _refuse(message: str) -> int:
-    print(message, file=sys.stderr)
-    return 2
+def _check(path: Path, also_handed_in: list[Path]) -> list[Finding]:
+    cells = read_notebook(path.read_bytes()).cells
+    folder, plan = _find_plan(path, cells)
+    files = {_name_beside(path, file): file for file in also_handed_in}
+    files |= {name: folder / name for name in plan.files if (folder / name).is_file()}
+    print(f"Running {path.name} as the grader will...\n", flush=True)
+    launcher = Fresh({"packages": plan.packages}, can_interrupt=os.name != "nt")
+    with contextlib.closing(Session(plan.limits, launcher, files)) as session:
+        run = Run(Program(cells, plan), plan, recordings_in(folder), session)
+    return [*_tests(run, plan), *_written(cells, plan), *_lines(run), _score(run, plan)]
 
 
-def _restore_checks(notebook: NotebookNode, exercises: list[str]) -> None:
-    for name in exercises:
-        if not any(_checks(cell, name) for cell in notebook.cells):
-            source = f"from labkit import check\ncheck({name})"
-            notebook.cells.append(nbformat.v4.new_code_cell(source))
+def _find_plan(path: Path, cells: Sequence[Cell]) -> tuple[Path, Plan]:
+    """Return the handout's folder, and the plan whose exercises the notebook has most of."""
+    text = "\n".join(cell["source"] for cell in cells)
+    found = [
+        (sum(test.name in text for test in plan.tests), folder, plan)
+        for folder in (path.parent, HANDOUT)
+        if (folder / PLAN_FILE).is_file()
+        for plan in load_plans((folder / PLAN_FILE).read_bytes()).values()
+    ]
+    count, folder, plan = max(found, key=lambda entry: entry[0], default=(0, path, None))
+    if plan is None or 3 * count < len(plan.tests):
+        raise CannotRun(
+            f"{path.name} is not in the folder of its own handout. "
+            "Move it there, and run this command in that folder."
+        )
+    return folder, plan
 
 
-def _checks(cell: NotebookNode, name: str) -> bool:
-    return cell.cell_type == "code" and bool(re.search(rf"(?m)^check\({name}\)", cell.source))
+def _name_beside(notebook: Path, file: Path) -> str:
+    folder, file = notebook.resolve().parent, file.resolve()
+    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else file.name
 
 
-def _run(notebook: NotebookNode, folder: Path) -> None:
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = []
-    # With no kernel folders to search, Jupyter starts this very Python.
-    kernels = KernelSpecManager(kernel_dirs=[])
-    client = NotebookClient(
-        notebook,
-        km=AsyncKernelManager(kernel_spec_manager=kernels),
-        timeout=CELL_SECONDS,
-        allow_errors=True,
-        interrupt_on_timeout=True,
-        error_on_timeout=TOO_SLOW | {"traceback": []},
-        extra_arguments=["--log-level=ERROR"],
-        resources={"metadata": {"path": str(folder)}},
-    )
-    try:
-        client.execute(cleanup_kc=True)
-    except DeadKernelError:
-        print("Python crashed, so the cells after that point did not run.")
+def _tests(run: Run, plan: Plan) -> Iterator[Finding]:
+    for outcome in (run.outcomes[test.id] for test in plan.tests):
+        text = str(outcome.verdict)
+        if outcome.failure and outcome.failure.is_lack:
+            text += (
+                f"\n  The grader will lack something that this needs: {outcome.failure.message}"
+                "\n  Write your answer without it. If it is a file of your own, copy its code "
+                "into the notebook,\n  or hand it in too and add its name to this command."
+            )
+        yield outcome.verdict.credit == 1, text
 
 
-def _exercise(notebook: NotebookNode, name: str) -> tuple[bool, str]:
-    last = [cell for cell in notebook.cells if _checks(cell, name)][-1]
-    printed = "".join(output.get("text", "") for output in last.outputs)
-    verdicts = re.findall(rf"(?ms)^{name}: .*?(?=^\w+: (?:passed|not )|\Z)", printed)
-    if not verdicts:
-        return False, f"{name}: its check did not finish."
-    return verdicts[-1].startswith(f"{name}: {PASSED}"), verdicts[-1].strip()
+def _written(cells: Sequence[Cell], plan: Plan) -> Iterator[Finding]:
+    for question in plan.questions:
+        answers = _answers(cells, question, plan)
+        if any(squash(answer) not in ("", squash(question.stub)) for answer in answers):
+            yield True, f"{question.title}: answered. A person will mark it."
+        elif answers:
+            yield False, f"{question.title}: no answer yet. Type it in the cell below the question."
+        else:
+            advice = "Add a cell directly below the question, and type your answer there."
+            yield False, f"{question.title}: its answer cell is missing. {advice}"
 
 
-def _written(notebook: NotebookNode) -> Iterator[tuple[bool, str]]:
-    for cell in notebook.cells:
-        label = cell.metadata.get("nbgrader", {})
-        is_stub = cell.source.strip() == STUB
-        if cell.cell_type == "markdown" and (label.get("solution") or is_stub):
-            name = label.get("grade_id", "a written question")
-            if is_stub or not cell.source.strip():
-                yield False, f'{name}: no answer yet. Type it in place of "{STUB}".'
-            else:
-                yield True, f"{name}: answered. A person will mark it."
+def _answers(cells: Sequence[Cell], question: Question, plan: Plan) -> list[str]:
+    """Return the cells that have the question's label, and any text directly below its prompt."""
+    answers, is_below = [], False
+    for cell in cells:
+        key = text_key(cell["source"])
+        is_text = cell["cell_type"] != "code"
+        is_below = is_below and is_text and key not in plan.prose
+        if is_below or question.id in (grade_id_of(cell), cell["id"]):
+            answers.append(cell["source"])
+        is_below = is_below or key == question.prompt
+    return answers
 
 
-def _errors(notebook: NotebookNode) -> Iterator[tuple[bool, str]]:
-    """Yield the first error only: the rest mostly follow from it."""
-    for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            if output.output_type == "error":
-                if output.ename == "NotImplementedError":
-                    return
-                slow = output.ename == "KeyboardInterrupt"
-                cause = TOO_SLOW["evalue"] if slow else f"{output.ename}: {output.evalue}"
-                start = cell.source.strip().splitlines()[0]
-                yield False, f"The cell that starts `{start}` stopped: {cause}"
-                return
+def _lines(run: Run) -> Iterator[Finding]:
+    for failure in [f for f in run.failures if f.error != "NotImplementedError"][:MOST_LINES_SHOWN]:
+        cause = failure.stop or f"{failure.error}: {failure.message[:200]}"
+        fails = "will fail on the grader" if failure.is_lack else "fails"
+        yield True, f"Note: {failure.place} {fails} ({cause}). The lines after it still run."
+    for name in dict.fromkeys(run.slow):
+        yield False, f"{name} used over half of its time limit. A slower grader may stop it."
+
+
+def _score(run: Run, plan: Plan) -> Finding:
+    earned = sum(run.outcomes[test.id].verdict.points(test.points) for test in plan.tests)
+    text = f"\nScore: {earned:g} of {sum(test.points for test in plan.tests):g} automatic points."
+    if marked := sum(question.points for question in plan.questions):
+        text += f" A person marks {marked:g} more."
+    if plain := [test.name for test in plan.tests if not test.exercise]:
+        text += f" The grader may have further tests for {', '.join(plain)}."
+    return True, text

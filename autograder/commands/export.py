@@ -11,25 +11,27 @@ from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.result import State
+from autograder.course.submission import read_submissions
 from autograder.results.export import Exported, export
 from autograder.results.folder import write_results
-from autograder.results.standing import Standings, read_standings
+from autograder.results.gradebook.ledger import open_ledger
+from autograder.results.standing import Standings, class_standings
 
 log = logging.getLogger(__name__)
 
 
 def run(assignment: str, system: str, roster: Path, column: str | None, course: Path) -> None:
     loaded = load_assignment(Course.open(course), assignment)
-    with loaded.course.locked():
+    with loaded.course.locked(), open_ledger(loaded) as ledger:
         log.info("results: reading the gradebook")
-        standings = read_standings(loaded)
+        standings = class_standings(loaded, read_submissions(loaded.course, assignment), ledger)
         states = {standing.state for standing in standings.students}
         if not states or State.OUT_OF_DATE in states:
             raise UserError(
                 f"Some work for {assignment} is not graded, or its tests have changed since. "
                 f"Run `lowrank grade {assignment}` first."
             )
-        write_results(loaded, standings)
+        write_results(loaded, standings, ledger)
         log.info("export: filling %s", roster)
         exported = export(loaded, standings, system, roster, column)
     tell(*_summary(loaded, standings, exported))

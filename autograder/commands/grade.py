@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from autograder.commands.summaries import class_summary, download_summary
+from autograder.commands.summaries import class_summary, download_summary, regrade_summary
 from autograder.commands.terminal import tell
 from autograder.commands.workers import Options, grade_all, make_grader, require_confinement
 from autograder.course.assignment import Assignment, load_assignment
@@ -22,7 +22,8 @@ from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.results.folder import write_results
 from autograder.results.gradebook.ledger import Ledger, open_ledger
-from autograder.results.standing import class_standings
+from autograder.results.scores_file import protect_scores
+from autograder.results.standing import Standings, class_standings
 
 SECONDS_BETWEEN_COMMITS = 1.0
 tqdm.monitor_interval = 0  # Its thread would make the workers' fork unsafe.
@@ -43,30 +44,39 @@ def run(
 
 
 def grade_class(assignment: Assignment, options: Options) -> None:
-    course, name = assignment.course, assignment.name
     if options.confined:
         require_confinement()
-    with course.locked(), open_ledger(assignment) as ledger:
+    with assignment.course.locked(), open_ledger(assignment) as ledger:
+        protect_scores(assignment, ledger)
         if options.download:
             log.info("intake: reading %s", options.download)
             _collect(assignment, options.download)
-        submissions = read_submissions(course, name)
-        if not submissions:
-            raise UserError(
-                f"{course.root / 'submitted'} holds nothing for {name}. "
-                "Give the LMS's zip, or a folder of notebooks, after the assignment's name."
-            )
-        pending = _pending(assignment, submissions, ledger, options)
-        log.info("grading: %d of %d submissions need to run", len(pending), len(submissions))
-        if pending:
-            results = grade_all(make_grader(assignment, options.run_all), pending, options)
-            quiet = log.isEnabledFor(logging.INFO)
-            shown = tqdm(results, f"Grading {name}", len(pending), mininterval=0.5, disable=quiet)
-            _save(shown, submissions, ledger)
-        log.info("results: writing scores, feedback and the report")
-        standings = class_standings(assignment, submissions, ledger)
-        write_results(assignment, standings)
-    tell(*class_summary(assignment, standings, len(pending)))
+        standings, run_now = update_results(assignment, ledger, options)
+    tell(*class_summary(assignment, standings, run_now))
+
+
+def update_results(
+    assignment: Assignment, ledger: Ledger, options: Options
+) -> tuple[Standings, int]:
+    """Grade whatever has changed, and write the results. Return how many submissions were run."""
+    course, name = assignment.course, assignment.name
+    submissions, stored = read_submissions(course, name), ledger.results()
+    if not submissions:
+        raise UserError(
+            f"{course.root / 'submitted'} holds nothing for {name}. "
+            "Give the LMS's zip, or a folder of notebooks, after the assignment's name."
+        )
+    pending = _pending(assignment, submissions, stored, ledger, options)
+    log.info("grading: %d of %d submissions need to run", len(pending), len(submissions))
+    if pending:
+        results = grade_all(make_grader(assignment, options.run_all), pending, options)
+        quiet = log.isEnabledFor(logging.INFO)
+        shown = tqdm(results, f"Grading {name}", len(pending), mininterval=0.5, disable=quiet)
+        tell(*regrade_summary(name, stored, _save(shown, submissions, ledger)))
+    log.info("results: writing scores, feedback and the report")
+    standings = class_standings(assignment, submissions, ledger)
+    write_results(assignment, standings, ledger)
+    return standings, len(pending)
 
 
 def _collect(assignment: Assignment, download: Path) -> None:
@@ -79,10 +89,14 @@ def _collect(assignment: Assignment, download: Path) -> None:
 
 
 def _pending(
-    assignment: Assignment, submissions: dict[str, Submission], ledger: Ledger, options: Options
+    assignment: Assignment,
+    submissions: dict[str, Submission],
+    stored: dict[str, Result],
+    ledger: Ledger,
+    options: Options,
 ) -> list[Submission]:
     """Return the submissions that have no stored result, or one that no longer holds."""
-    stored, listed = ledger.results(), ledger.students()
+    listed = ledger.students()
     ledger.commit()
 
     def is_current(student: str) -> bool:
@@ -97,7 +111,10 @@ def _pending(
     return [work for name, work in submissions.items() if options.force or not is_current(name)]
 
 
-def _save(results: Iterable[Result], submissions: dict[str, Submission], ledger: Ledger) -> None:
+def _save(
+    results: Iterable[Result], submissions: dict[str, Submission], ledger: Ledger
+) -> list[Result]:
+    saved: list[Result] = []
     waiting: list[Result] = []
 
     def write() -> None:
@@ -105,6 +122,7 @@ def _save(results: Iterable[Result], submissions: dict[str, Submission], ledger:
         for result in waiting:
             ledger.save(result, submissions[result.student])
         ledger.commit()
+        saved.extend(waiting)
         waiting.clear()
 
     last_write = time.monotonic()
@@ -115,3 +133,4 @@ def _save(results: Iterable[Result], submissions: dict[str, Submission], ledger:
             write()
             last_write = time.monotonic()
     write()
+    return saved

@@ -1,13 +1,13 @@
 """What `grade` tells the instructor when it finishes. `export` repeats the part on deadlines."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
-from autograder.course.result import State
+from autograder.course.result import Result, State
 from autograder.intake.collect import Collected
 from autograder.intake.download.records import Fate
-from autograder.results.standing import Standings
+from autograder.results.standing import Standing, Standings
 
 
 def class_summary(assignment: Assignment, standings: Standings, run_now: int) -> Iterator[str]:
@@ -23,11 +23,34 @@ def class_summary(assignment: Assignment, standings: Standings, run_now: int) ->
         yield f"  {stray} was not graded: it belongs in submitted/<student>/<assignment>/."
     if unmarked := sum(bool(standing.unmarked) for standing in scored):
         yield f"{unmarked} with written answers to mark: run `lowrank mark`."
+    if held := [standing for standing in scored if standing.holds]:
+        yield f"{len(held)} held, with no final grade until you give a score in `lowrank mark`:"
+        yield from _grouped(held)
     yield from deadline_summary(assignment, standings)
     folder = assignment.course.results(assignment.name)
     yield f"Report:   {folder / 'report.html'}"
     yield f"Scores:   {folder / 'scores.csv'}"
     yield f"Feedback: {folder / 'feedback'}"
+
+
+def regrade_summary(name: str, before: dict[str, Result], after: list[Result]) -> Iterator[str]:
+    """Name those whose automatic points have changed although their answers have not."""
+    changes = [
+        f"{new.student} ({old.points:g} to {new.points:g})"
+        for new in after
+        if (old := before.get(new.student)) and old.answers == new.answers
+        if old.points != new.points
+    ]
+    if changes:
+        yield f"{name}: regrading changed the points of {', '.join(sorted(changes))}."
+
+
+def _grouped(held: list[Standing]) -> Iterator[str]:
+    students = defaultdict(list)
+    for standing in held:
+        for hold in standing.holds:
+            students[hold].append(standing.student.id)
+    return (f"  {', '.join(names)}: {hold}" for hold, names in students.items())
 
 
 def download_summary(collected: Collected) -> Iterator[str]:

@@ -83,6 +83,8 @@ def grade_one(grader: Grader, submission: Submission, sandbox: Sandbox) -> Resul
 
 def grade_all(grader: Grader, submissions: list[Submission], options: Options) -> Iterator[Result]:
     """Yield each result as it is ready."""
+    if options.confined:
+        require_confinement()
     workers = min(options.jobs or _all_cores(), len(submissions))
     log.info("sandbox: starting %d, %s", workers, "confined" if options.confined else "unconfined")
     if workers > 1:

@@ -2,25 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
-from typing import Any
 
-from labkit.notebooks.values import as_dict
+from labkit.notebooks.labels import Cell, grade_id_of, label_of
 
-Cell = Mapping[str, Any]
 _IMPORT = "from autograder.hidden import hidden_test"
 _CALL = re.compile(r"""^hidden_test\(\s*["'](\w+)["']\s*\).*$""", re.MULTILINE)
-
-
-def label_of(cell: Cell) -> dict[str, Any]:
-    """Return the cell's nbgrader metadata, if it has any that gives it a role."""
-    label = as_dict(cell["metadata"].get("nbgrader"))
-    return label if any(map(label.get, ("grade", "solution", "locked", "task"))) else {}
-
-
-def grade_id_of(cell: Cell) -> str:
-    grade_id = label_of(cell).get("grade_id")
-    return grade_id if isinstance(grade_id, str) else ""
 
 
 def cell_key(sheet: str, cell: Cell) -> str:

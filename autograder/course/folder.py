@@ -10,8 +10,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.course.errors import UserError
+from autograder.course.files import write_whole
 
-FORMAT = 1
+FORMAT = 2  # Format 2 only adds to what format 1 stores, so an upgrade changes only the number.
 SEED_FILE = "secret_seed.txt"
 log = logging.getLogger(__name__)
 
@@ -32,14 +33,17 @@ class Course:
         course.check_format()
         return course
 
-    def check_format(self) -> None:
-        if self.format_file.exists():
-            stored = self.format_file.read_text("utf-8-sig").strip()
-            if stored != str(FORMAT):
-                raise UserError(
-                    f"{self.root} has format {stored[:20]!r}, and this version of Low Rank reads "
-                    f"format {FORMAT}. Upgrade lowrank-course. Nothing was changed."
-                )
+    def check_format(self) -> int:
+        """Return the folder's format. Another nbgrader course has none, and needs no upgrade."""
+        if not self.format_file.exists():
+            return FORMAT
+        stored = self.format_file.read_text("utf-8-sig").strip()
+        if stored not in map(str, range(1, FORMAT + 1)):
+            raise UserError(
+                f"{self.root} has format {stored[:20]!r}, and this version of Low Rank reads "
+                f"formats up to {FORMAT}. Upgrade lowrank-course. Nothing was changed."
+            )
+        return int(stored)
 
     @property
     def format_file(self) -> Path:
@@ -120,6 +124,8 @@ class Course:
             log.warning("Another command is working on this course. Waiting for it.")
             lock.acquire()
         try:
+            if self.check_format() < FORMAT:
+                write_whole(self.format_file, f"{FORMAT}\n")
             yield
         finally:
             lock.release()

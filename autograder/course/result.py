@@ -10,8 +10,6 @@ from autograder.course.files import digest
 from autograder.course.submission import Submission
 from labkit.checking.verdict import Verdict
 
-STOPPED = "stopped by a limit or a crash"
-
 
 class State(enum.StrEnum):
     GRADED = "graded"
@@ -34,6 +32,7 @@ class Result:
     notes: list[str] = field(default_factory=list)
     scores: dict[str, float | None] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+    holds: dict[str, str] = field(default_factory=dict)  # why a person must confirm a score
     answers: dict[str, str] = field(default_factory=dict)  # empty where the stub is untouched
     # A mark belongs to the text that it was given to. `texts` holds a digest of each cell's, and
     # `shelf` the marks of earlier texts, which come back if the student returns to one.
@@ -43,6 +42,20 @@ class Result:
     @property
     def status(self) -> str:
         return f"{self.state}: {self.cause}" if self.cause else str(self.state)
+
+    @property
+    def points(self) -> float:
+        """The automatic points."""
+        return round(sum(filter(None, self.scores.values())), 4)
+
+    def was_marked_before(self, key: str) -> bool:
+        return any(place.startswith(f"grade/{key}/") for place in self.shelf)
+
+    def hold_on(self, key: str) -> str:
+        """Return why this cell's automatic score does not count until a marker confirms it."""
+        if self.scores.get(key) is not None and self.was_marked_before(key):
+            return "a marker set its score, and the answer has changed after it was marked."
+        return self.holds.get(key, "")
 
     def to_json(self) -> str:
         fields = {name: value for name, value in vars(self).items() if name not in _IN_STATUS}

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.course.limits import Limits
+from labkit.running.limits import Limits
 
 END_OF_DAY = time(23, 59, 59)
 
@@ -76,8 +76,6 @@ def read_settings(course: Course) -> Settings:
         raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file}: {error}. Put dates and names in double quotes.") from None
-    except UserError as error:
-        raise UserError(f"{file}: {error}") from None
     except ValidationError as error:
         raise UserError(f"{file}: {_first_fault(error)}") from None
     for name, deadline in settings.assignments.items():

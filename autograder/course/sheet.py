@@ -9,9 +9,10 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator, ValidationError
 from traitlets.config import Config
 
-from autograder.course.cells import grade_id_of, label_of, tested_exercise
+from autograder.course.cells import tested_exercise
 from autograder.course.errors import UserError
 from labkit.notebooks.cells import clean_cell, give_ids
+from labkit.notebooks.labels import grade_id_of, label_of
 
 _RELEASE_STEPS = (
     preprocessors.LockCells,

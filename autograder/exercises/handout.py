@@ -8,11 +8,14 @@ from pathlib import Path
 import nbformat
 
 import labkit
+from autograder.course.plan import plans_for_students
 from autograder.course.sheet import Sheet
 from autograder.exercises.recorder import VISIBLE_SEED, record
 from autograder.exercises.spec import Exercise
 from labkit import datasets
 from labkit.checking import recording
+from labkit.running.limits import Limits
+from labkit.running.plan import PLAN_FILE
 
 KIT = Path(labkit.__file__).parent
 
@@ -32,13 +35,20 @@ def kit_files(code: str) -> dict[str, Path]:
 
 
 def handout_files(
-    name: str, sheets: Sequence[Sheet], exercises: Mapping[str, Exercise]
+    name: str,
+    sheets: Sequence[Sheet],
+    exercises: Mapping[str, Exercise],
+    limits: Limits,
+    beside: Sequence[str],
 ) -> dict[str, bytes]:
     """Return the student's notebooks, their recorded checks, and the part of the kit they use."""
     files = {f"{sheet.name}.ipynb": nbformat.writes(sheet.student).encode() for sheet in sheets}
     if tested := [exercises[tested] for sheet in sheets for tested in sheet.exercises]:
         files[name + recording.SUFFIX] = recording.dump(record(e, VISIBLE_SEED) for e in tested)
     code = "\n".join(source for sheet in sheets for source in sheet.released)
+    if tested:
+        given = [path for path in files if not path.endswith(".ipynb")] + list(beside)
+        files[PLAN_FILE] = plans_for_students(sheets, limits, given)
     kit = kit_files(code) if "labkit" in code else {}
     return files | {path: file.read_bytes() for path, file in kit.items()}
 

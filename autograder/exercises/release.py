@@ -15,7 +15,9 @@ def write_handout(
 ) -> Path:
     course, name = assignment.course, assignment.name
     files = {key: file.read_bytes() for key, file in assignment.files.items()}
-    files |= handout_files(name, assignment.sheets, exercises)
+    files |= handout_files(
+        name, assignment.sheets, exercises, assignment.settings.limits, list(files)
+    )
     if exercises:
         # Beside the source too, because nbgrader gives a notebook only the files found there.
         write_whole(course.source(name) / (name + SUFFIX), files[name + SUFFIX])

@@ -1,22 +1,30 @@
 """Grade one submission: choose and repair its notebooks, run them, and read the scores."""
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from autograder.course.assignment import Assignment
+from autograder.course.plan import plan_of
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
 from autograder.course.side_files import side_files
 from autograder.course.submission import Submission
-from autograder.grading.execute import Run, cells_for_scores, code_cells
+from autograder.grading.doubt import STRAY_TEXT, doubt_about
+from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
-from autograder.repair.template import Kind, template_of
+from autograder.repair.steps import Repaired
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
+from labkit.checking.verdict import NOT_ATTEMPTED, Verdict
+from labkit.notebooks.labels import grade_id_of
+from labkit.running.plan import Plan
+from labkit.running.program import Program
+from labkit.running.runner import Run
 
 
 @dataclass
@@ -24,6 +32,12 @@ class Grader:
     assignment: Assignment
     recordings: Mapping[str, Recording]  # of the hidden inputs
     run_all: bool = False
+    _model_verdicts: dict[str, Verdict] | None = field(default=None, init=False)
+
+    @functools.cached_property
+    def _plans(self) -> dict[str, Plan]:
+        limits = self.assignment.settings.limits
+        return {sheet.name: plan_of(sheet, limits, hidden=True) for sheet in self.assignment.sheets}
 
     def grade(
         self, submission: Submission, sandbox: Sandbox
@@ -44,26 +58,63 @@ class Grader:
         notebooks = {}
         for sheet in assignment.sheets:
             if repaired := choice.notebooks.get(sheet.name):
-                notebook = notebooks[sheet.name] = repaired.notebook
-                run = self._run(sheet, notebook, sandbox, beside | assignment.files)
-                result.notes += repaired.notes + run.notes
-                read_scores(sheet, notebook, run.verdicts, result)
+                notebooks[sheet.name] = repaired.notebook
+                result.notes += repaired.notes
+                self._run(sheet, repaired, sandbox, beside | assignment.files, result)
         finish(assignment, list(notebooks.values()), result)
+        self._hold_faulty_tests(result, sandbox)
         return result, notebooks
 
     def _run(
-        self, sheet: Sheet, notebook: NotebookNode, sandbox: Sandbox, files: dict[str, Path]
-    ) -> Run:
-        everything = code_cells(notebook)
-        # A course that tags no cell for display expects its markers to see every output.
-        is_quick = not self.run_all and template_of(sheet).of_kind(Kind.DISPLAY)
-        needed = cells_for_scores(notebook) if is_quick else everything
-        for cells in (needed, everything):
-            with sandbox.session(files=files) as session:
-                run = Run(notebook, session, self.recordings)
-                for cell in cells:
-                    run.run(cell)
-            # An answer may use a name from a display cell above it, as "Run all" allows.
-            if not run.missed_a_name or cells == everything[: len(cells)]:
-                break
-        return run
+        self,
+        sheet: Sheet,
+        repaired: Repaired,
+        sandbox: Sandbox,
+        files: Mapping[str, Path],
+        result: Result,
+    ) -> None:
+        """Add a notebook's scores and doubts to the result, and its new outputs to its cells."""
+        plan = self._plans[sheet.name]
+        # With specs the runner gets the very cells that the student's last check gave it.
+        cells = (repaired.submitted if plan.has_specs else repaired.notebook).cells
+        program = Program(cells, plan, self.run_all)
+        own_code = "\n".join(cell.source for cell in repaired.submitted.cells)
+        with sandbox.session(files) as session:
+            run = Run(
+                program, plan, self.recordings, session, functools.partial(redacted, own_code)
+            )
+        for test in plan.tests:
+            if doubt := doubt_about(test, run.outcomes[test.id], repaired.submitted):
+                result.holds[f"{sheet.name}/{test.id}"] = doubt
+        result.holds |= {f"{sheet.name}/{cell}": STRAY_TEXT for cell in repaired.filled}
+        for number in run.outputs.keys() - {None}:
+            cells[number].get("outputs", [])[:] = from_dict(run.outputs[number])
+        for cell in repaired.notebook.cells:
+            if outcome := run.outcomes.get(grade_id_of(cell)):
+                cell.outputs = from_dict(outcome.outputs)
+        verdicts = {test_id: outcome.verdict for test_id, outcome in run.outcomes.items()}
+        read_scores(sheet, repaired.notebook, verdicts, result)
+
+    def _hold_faulty_tests(self, result: Result, sandbox: Sandbox) -> None:
+        """A test that the instructor's own solution fails may be wrong itself."""
+        for key, verdict in result.verdicts.items():
+            if _has_failed(verdict) and _has_failed(model := self._grade_model(sandbox)[key]):
+                result.holds[key] = f"the solution in source/ fails this test too. {model.problem}"
+
+    def _grade_model(self, sandbox: Sandbox) -> dict[str, Verdict]:
+        """Grade the instructor's solution, once, when a first student loses marks."""
+        if self._model_verdicts is None:
+            assignment, self._model_verdicts = self.assignment, {}
+            for sheet in assignment.sheets:
+                plan, source = self._plans[sheet.name], assignment.course.source(assignment.name)
+                own = {f"{sheet.name}.ipynb": source / f"{sheet.name}.ipynb"}
+                with sandbox.session(assignment.files | own) as session:
+                    run = Run(Program(sheet.instructor.cells, plan), plan, self.recordings, session)
+                self._model_verdicts |= {
+                    f"{sheet.name}/{k}": o.verdict for k, o in run.outcomes.items()
+                }
+        return self._model_verdicts
+
+
+def _has_failed(verdict: Verdict) -> bool:
+    return verdict.credit < 1 and verdict.status != NOT_ATTEMPTED

@@ -10,7 +10,7 @@ from autograder.course.files import digest
 from autograder.course.result import Result
 from autograder.course.sheet import Sheet
 from autograder.repair.template import template_of
-from labkit.checking.verdict import PASSED, Verdict
+from labkit.checking.verdict import Verdict
 from labkit.notebooks.statements import Statement, names_in, split_statements
 
 
@@ -29,8 +29,7 @@ def read_scores(
             given = {slot.cell.source for slot in template_of(sheet).slots}
             result.texts[key] = digest(c.source for c in notebook.cells if c.source not in given)
         if is_test(cell):
-            # A test cell with no code is never run, and nbgrader passes it.
-            verdict = verdicts.get(label.grade_id, Verdict(label.grade_id, PASSED, 1.0))
+            verdict = verdicts[label.grade_id]
             result.verdicts[key], result.scores[key] = verdict, verdict.points(float(label.points))
         elif has_points(cell):
             result.scores[key] = 0.0 if untouched or not float(label.points) else None

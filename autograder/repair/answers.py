@@ -1,7 +1,6 @@
 """See that the student's own code, and no stub, is what the tests meet."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.template import Kind
@@ -20,24 +19,9 @@ def adopt_answers(draft: Draft) -> None:
     taken = draft.by_slot()
     for slot in draft.template.of_kind(Kind.ANSWER):
         own = taken.get(slot, [])
-        if not all(piece.is_untouched for piece in own):
-            continue
-        if slot.functions or not own:
+        if all(piece.is_untouched for piece in own) and (slot.functions or not own):
             for piece in draft.unmatched():
                 piece.slot = slot if piece.binds & (slot.functions or slot.variables) else None
-        elif slot.cell.metadata.nbgrader.grade:
-            _adopt_cell_below(draft, own[-1])
-
-
-def _adopt_cell_below(draft: Draft, stub: Piece) -> None:
-    """Other code counts when it runs, but code that is marked by hand has to be in its cell."""
-    below = dict(pairwise(draft.pieces)).get(stub)
-    if below is None or below.slot or below.foreign or below.as_released or not below.key:
-        return
-    if below.is_code or not below.source.startswith(("#", "---")):
-        answer = below if below.is_code else below.rewritten(comment_out(below.source))
-        answer.slot = stub.slot
-        draft.replace({below: [answer]})
 
 
 def remove_stubs(draft: Draft) -> None:

@@ -1,48 +1,26 @@
 """Undo what splitting, merging and retyping cells did to the code in them."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.matching import is_anonymous_answer
 from autograder.repair.template import Kind, Slot, Template
+from labkit.notebooks.misplaced_code import code_and_words, split_functions
 from labkit.notebooks.statements import Statement, join_statements
-
-_FENCED = re.compile(r"^[ \t]*+```.*\n((?:(?![ \t]*+```).*\n)*+)[ \t]*+```", re.M)
-_STARTS_AS_CODE = re.compile(r"\s*+(def |class |import |from |@|#|```)")
-_INDENTED = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]++(?!def |class |@)\S")
-_LEAVES_FUNCTION = re.compile(r"^[ \t]++(return|yield)\b", re.M)
-_OTHER_MACHINE = re.compile(r"google\.colab|\b(drive\.mount|files\.upload)\(|\A\s*+[%!](?!%)")
 
 
 def rejoin_functions(draft: Draft) -> None:
     """Join a function that was split over several cells, none of which could run alone."""
     changes: dict[Piece, list[Piece]] = {}
-    for head, *rest in _runs_of_indented_cells(draft.pieces):
-        returning = [n for n, piece in enumerate(rest, 1) if _LEAVES_FUNCTION.search(piece.source)]
-        if returning and head.is_code and (name := head.statements[-1].function):
-            tails = rest[: returning[-1]]
-            changes |= {tail: [] for tail in tails}
-            changes[head] = [head.rewritten("\n".join(piece.source for piece in [head, *tails]))]
-            draft.note(
-                f"A function was split over several cells, which were joined{_of(draft, name)}."
-            )
+    for run in split_functions([piece.source if piece.is_code else None for piece in draft.pieces]):
+        head, *tails = pieces = draft.pieces[run.start : run.stop]
+        changes |= {tail: [] for tail in tails}
+        changes[head] = [head.rewritten("\n".join(piece.source for piece in pieces))]
+        name = head.statements[-1].function
+        called = name if name in draft.template.by_function else "A function"
+        draft.note(f"{called} was split over several cells, which were joined.")
     draft.replace(changes)
-
-
-def _of(draft: Draft, name: str) -> str:
-    return f" ({name})" if name in draft.template.by_function else ""
-
-
-def _runs_of_indented_cells(pieces: list[Piece]) -> list[list[Piece]]:
-    runs: list[list[Piece]] = []
-    for piece in pieces:
-        if runs and piece.is_code and _INDENTED.match(piece.source):
-            runs[-1].append(piece)
-        else:
-            runs.append([piece])
-    return runs
 
 
 def revive_code(draft: Draft) -> None:
@@ -51,24 +29,22 @@ def revive_code(draft: Draft) -> None:
     answered = draft.answered_functions() if texts else set()
     changes = {}
     for piece in reversed(texts):
-        if not (code := code_in_text(piece)):
-            continue
+        code, words = code_in_text(piece)
         found = draft.answered_in(code) - answered
-        if found or (piece.claim and piece.claim.is_code and is_anonymous_answer(draft, piece)):
+        was_code = code.source and piece.claim and piece.claim.is_code
+        if found or (was_code and is_anonymous_answer(draft, piece)):
             answered |= found
-            words = _FENCED.sub("", piece.source).strip() if code.source != piece.source else ""
             changes[piece] = [piece.part(words, piece.cell_type), code] if words else [code]
             name = min(found) if found else piece.claim and piece.claim.name
             draft.note(f"The answer to {name} was in a text cell, and was run as code.")
     draft.replace(changes)
 
 
-def code_in_text(piece: Piece) -> Piece | None:
-    """Return a text cell as code, if it may be code: all of it, or what it has between fences."""
+def code_in_text(piece: Piece) -> tuple[Piece, str]:
+    """Return the part of a text cell that may be code, and the rest."""
     was_code = piece.cell_type == "raw" or (piece.claim is not None and piece.claim.is_code)
-    if piece.as_released or not (was_code or _STARTS_AS_CODE.match(piece.source)):
-        return None
-    return piece.rewritten("\n".join(_FENCED.findall(piece.source)).rstrip() or piece.source)
+    code, words = ("", "") if piece.as_released else code_and_words(piece.source, was_code)
+    return piece.rewritten(code), words
 
 
 def split_merged(draft: Draft) -> None:
@@ -132,31 +108,3 @@ def _cut(piece: Piece, edges: list[int], runs: dict[tuple[int, int], Slot]) -> l
         parts.append(part)
     parts[0].claim, parts[-1].outputs = piece.claim, piece.outputs
     return parts
-
-
-def isolate_machine_lines(draft: Draft) -> None:
-    """End a cell after a line that works only on the student's machine, if more is defined below.
-
-    There the rest of the cell ran; here it would be lost with the failing line.
-    """
-    given = {name for slot in draft.template.of_kind(Kind.SETUP) for name in slot.binds}
-    changes = {}
-    for piece in draft.pieces:
-        if not piece.is_code or not re.search(r"colab|mount|upload|pip|conda|%cd", piece.source):
-            continue
-        if piece.is_untouched or piece.as_released:
-            continue
-        statements = piece.statements
-        local = [bool(_OTHER_MACHINE.search(b.code)) and not b.function for b in statements]
-        needed = [
-            n for n, statement in enumerate(statements) if statement.binds - given and not local[n]
-        ]
-        cuts = [n + 1 for n in range(needed[-1] if needed else 0) if local[n]]
-        if cuts:
-            parts = _cut(piece, [0, *cuts, len(statements)], {})
-            parts[0].claim, parts[-1].claim = None, piece.claim
-            changes[piece] = parts
-            draft.note(
-                "Lines meant for Colab or for installing were run apart from the code below."
-            )
-    draft.replace(changes)

@@ -1,6 +1,6 @@
 """Find, among the files that a student handed in, the notebooks of the assignment."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -25,8 +25,10 @@ class RepairedChoice(Choice):
     cause: str = ""
 
 
-def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> RepairedChoice:
-    """Choose by content, and repair what is chosen."""
+def choose(
+    assignment: Assignment, files: Mapping[str, Callable[[], bytes]], set_aside: Sequence[str] = ()
+) -> RepairedChoice:
+    """Choose by content, and repair what is chosen. `set_aside` names files that are not here."""
     # Browsers save notebooks as .json or .txt, so other names count where no .ipynb is found.
     candidates = [name for name in files if is_notebook(name)] or list(files)
     candidates.sort(key=lambda name: name.count("/"))
@@ -37,7 +39,9 @@ def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> 
         except Unreadable as cause:
             causes[name] = str(cause)
     choice = RepairedChoice()
-    _choose_for_each_sheet(assignment, readable, choice)
+    own = [name for name in files if name not in {*candidates, *assignment.files}]
+    own = [name for name in own if not name.startswith(("labkit/", "."))]
+    _choose_for_each_sheet(assignment, readable, [*own, *set_aside], choice)
     # A blank copy beside a damaged notebook is not the student's work, and must not score 0.
     if causes and not any(repaired.answered for repaired in choice.notebooks.values()):
         return RepairedChoice(state=State.UNREADABLE, cause=next(iter(causes.values())))
@@ -50,7 +54,10 @@ def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> 
 
 
 def _choose_for_each_sheet(
-    assignment: Assignment, readable: dict[str, NotebookNode], choice: RepairedChoice
+    assignment: Assignment,
+    readable: dict[str, NotebookNode],
+    other_files: list[str],
+    choice: RepairedChoice,
 ) -> None:
     for sheet in assignment.sheets:
         own_name = f"{sheet.name}.ipynb"
@@ -61,7 +68,7 @@ def _choose_for_each_sheet(
             if _short(name) not in siblings and name not in choice.files.values()
         }
         fitting = {
-            name: repair(draft)
+            name: repair(draft, other_files)
             for name, draft in drafts.items()
             if (siblings and _short(name) == own_name) or resemblance(draft) >= SAME_ASSIGNMENT
         }

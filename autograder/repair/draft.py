@@ -7,10 +7,10 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
-from autograder.course.cells import grade_id_of
 from autograder.repair.provenance import is_as_released
 from autograder.repair.template import Kind, Slot, Template
 from autograder.repair.text import code_lines, words_of
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.statements import Statement, split_statements, squash
 from labkit.notebooks.values import as_text
 
@@ -56,6 +56,11 @@ class Piece:
             return False
         return not self.slot.is_code or code_lines(self.source) == code_lines(self.slot.released)
 
+    @property
+    def is_blank(self) -> bool:
+        """Does it hold nothing that the student wrote?"""
+        return self.is_untouched or self.as_released or not (self.key and self.origin is not None)
+
     @cached_property
     def as_released(self) -> bool:
         """Is this provably an instructor's text, though perhaps of an earlier release?"""
@@ -85,9 +90,10 @@ class Piece:
 
 class Draft:
     def __init__(self, submitted: NotebookNode, template: Template) -> None:
-        self.template = template
+        self.submitted, self.template = submitted, template
         self.pieces = [_piece(cell, template) for cell in submitted["cells"]]
         self.claims = Counter(piece.claim for piece in self.pieces)
+        self.spare_texts: list[str] = []
         self.notes: dict[str, None] = {}  # an ordered set
 
     def note(self, sentence: str) -> None:

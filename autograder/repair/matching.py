@@ -86,6 +86,24 @@ def _similarity(slot: Slot, piece: Piece) -> float:
     return kept
 
 
+def match_copies(draft: Draft) -> None:
+    """A copy of one answer's cell that stands under another question answers that question."""
+    template, taken = draft.template, draft.by_slot()
+    introduced, current = template.introduced_answers(), None
+    for piece in draft.pieces:
+        if (slot := piece.slot) is None:
+            continue
+        is_copy = slot.kind in SOLUTIONS and len(taken[slot]) > 1
+        is_alike = current and is_copy and slot.kind is current.kind
+        if (
+            current
+            and is_alike
+            and (slot.index < current.index or template.question(slot) in taken)
+        ):
+            piece.slot = current
+        current = introduced.get(piece.slot or slot)
+
+
 def match_by_place(draft: Draft) -> None:
     """Match what lies between two known cells to the cells that are missing there."""
     slots, taken = draft.template.slots, set(draft.by_slot())

@@ -5,7 +5,8 @@ import re
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from autograder.course.cells import grade_id_of, id_from_text, label_of
+from autograder.course.cells import id_from_text
+from labkit.notebooks.labels import grade_id_of, label_of
 
 _STUB = re.compile("YOUR (ANSWER|CODE) HERE")
 _SHOWN_POINTS = re.compile(r"\([\d.]+ points?\)")

@@ -2,11 +2,11 @@
 
 import re
 
-from autograder.course.cells import label_of
 from autograder.repair.cell_boundaries import code_in_text
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.template import SOLUTIONS, Kind, Slot, Template
 from autograder.repair.text import share
+from labkit.notebooks.labels import label_of
 
 SAME_ASSIGNMENT = 0.35
 _CHECKED = re.compile(r"^check\((\w+)\)", re.M)
@@ -22,8 +22,8 @@ def resemblance(draft: Draft) -> float:
     """
     pieces, template = draft.pieces, draft.template
     parts = template.of_kind(*SOLUTIONS, Kind.TASK) or template.of_kind(Kind.TEST) or template.slots
-    code = [piece if piece.is_code else code_in_text(piece) for piece in pieces]
-    defined = {name for piece in filter(None, code) for name in piece.defines}
+    code = [piece if piece.is_code else code_in_text(piece)[0] for piece in pieces]
+    defined = {name for piece in code for name in piece.defines}
     checked = {name for p in pieces if p.is_code for name in _CHECKED.findall(p.source)}
     keys = {piece.key for piece in pieces}
     texts = [piece for piece in pieces if not piece.is_code]

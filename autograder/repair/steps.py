@@ -1,14 +1,16 @@
 """Turn a submitted notebook into one that is ready to run, mark and show."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from autograder.course.cells import grade_id_of
 from autograder.repair import answers, cell_boundaries, instructor_cells, matching, placing, written
 from autograder.repair.draft import Draft, Piece
+from autograder.repair.stray_text import fill_empty_answers
 from autograder.repair.template import READ_ONLY, SOLUTIONS, Kind, Slot
 from labkit.notebooks.cells import clean_json, give_ids
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.values import as_count
 
 _STEPS = (
@@ -16,12 +18,12 @@ _STEPS = (
     cell_boundaries.rejoin_functions,
     matching.match_unchanged,
     cell_boundaries.revive_code,
-    cell_boundaries.isolate_machine_lines,
     cell_boundaries.split_merged,
     # 2. Tell which cell of the template each one is, from the surest sign to the weakest.
     matching.match_functions,
     matching.match_labels,
     matching.match_similar,
+    matching.match_copies,
     matching.match_by_place,
     # 3. Find the answers. Read-only cells come first, because an answer may be typed into one.
     instructor_cells.restore_read_only,
@@ -41,20 +43,24 @@ _STEPS = (
 
 @dataclass
 class Repaired:
-    notebook: NotebookNode
+    submitted: NotebookNode
+    notebook: NotebookNode  # its cells share their lists of outputs with those of `submitted`
     notes: list[str]  # they name cells of the template, and never quote the student
     answered: int  # how many answers differ from their stubs
+    filled: list[str]  # the empty answers that were given the student's stray text
 
 
-def repair(draft: Draft) -> Repaired:
+def repair(draft: Draft, other_files: Collection[str] = ()) -> Repaired:
     """Return the student's cells with each nbgrader cell of the template among them exactly once.
 
-    The notebook that the draft was made from is not changed.
+    `other_files` names what else the student handed in. The submitted notebook is not changed.
     """
     template = draft.template
     for step in _STEPS:
         step(draft)
     _note_lost_labels(draft)
+    answered = sum(piece.kind in SOLUTIONS and not piece.is_blank for piece in draft.pieces)
+    filled = fill_empty_answers(draft, other_files)
     unused = set(template.slots)
     cells, plain = [], []
     for piece in draft.pieces:
@@ -66,12 +72,7 @@ def repair(draft: Draft) -> Repaired:
     give_ids(plain, reserved=[slot.cell.id for slot in template.slots])
     metadata = clean_json(template.metadata)
     notebook = NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
-    answered = sum(piece.kind in SOLUTIONS and not _is_blank(piece) for piece in draft.pieces)
-    return Repaired(notebook, list(draft.notes), answered)
-
-
-def _is_blank(piece: Piece) -> bool:
-    return piece.is_untouched or piece.as_released or not (piece.key and piece.origin)
+    return Repaired(draft.submitted, notebook, list(draft.notes), answered, filled)
 
 
 def _note_lost_labels(draft: Draft) -> None:
@@ -99,7 +100,7 @@ def _cell(piece: Piece) -> NotebookNode:
     if cell["cell_type"] == "code":
         saved = piece.kind is not Kind.TEST
         cell["execution_count"] = as_count(origin.get("execution_count")) if saved else None
-        cell["outputs"] = list(piece.outputs) if saved else []
+        cell["outputs"] = piece.outputs if saved else []
     elif attachments:
         cell["attachments"] = clean_json(attachments)
     return cell
@@ -108,5 +109,5 @@ def _cell(piece: Piece) -> NotebookNode:
 def _shows_template(piece: Piece, slot: Slot) -> bool:
     """A blank answer gets the stub back to the letter, which is how nbgrader knows it for blank."""
     if slot.kind in SOLUTIONS:
-        return piece.is_untouched or (_is_blank(piece) and not slot.binds)
+        return piece.is_untouched or (piece.is_blank and not slot.binds)
     return slot.kind in READ_ONLY or piece.is_untouched

@@ -8,15 +8,13 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from autograder.course.cells import grade_id_of, is_test
+from autograder.course.cells import has_points, is_test
+from autograder.course.plan import DISPLAY_TAG, SETUP_TAG, has_tag
 from autograder.course.sheet import Sheet
-from autograder.repair.text import words_of
+from autograder.repair.text import letters, words_of
 from labkit.notebooks.cells import MADE_UP_ID
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.statements import Statement, names_in, split_statements, squash
-from labkit.notebooks.values import as_list
-
-SETUP_TAG = "setup"
-DISPLAY_TAG = "display"
 
 
 class Kind(enum.Enum):
@@ -57,6 +55,11 @@ class Slot:
         self.binds = frozenset(name for statement in self.statements for name in statement.binds)
 
     @property
+    def is_marked(self) -> bool:
+        """Is it an answer that a person reads?"""
+        return self.kind is Kind.WRITTEN or (self.kind is Kind.ANSWER and has_points(self.cell))
+
+    @property
     def name(self) -> str:
         """What a note calls the cell."""
         return next(iter(self.functions)) if len(self.functions) == 1 else self.grade_id
@@ -77,6 +80,8 @@ class Template:
         for slot in self.slots:
             for key in {slot.key, squash(slot.cell.source)} - {""}:
                 self.by_key[key].append(slot)
+        self.letters = letters("\n".join(sheet.released))
+        self.lines = {letters(line) for text in sheet.released for line in text.split("\n")} - {""}
         self._name_answers(sheet.full_sources)
         self.by_function = {name: slot for slot in self.slots for name in slot.functions}
         self._link_tests()
@@ -91,6 +96,18 @@ class Template:
             if above.kind not in (Kind.CODE, Kind.DISPLAY):
                 return None if above.is_code or above.kind is Kind.WRITTEN else above
         return None
+
+    def introduced_answers(self) -> dict[Slot, Slot]:
+        """Map each answer that a person marks, and the cells that introduce it, to that answer."""
+        found: dict[Slot, Slot] = {}
+        for slot in filter(lambda slot: slot.is_marked, self.slots):
+            question = self.question(slot)
+            first = question.index if question else max(slot.index - 1, 0)
+            found |= {
+                above: slot for above in self.slots[first : slot.index] if not above.is_marked
+            }
+            found[slot] = slot
+        return found
 
     def is_stub(self, statement: Statement) -> bool:
         """Is this an exercise's function with nothing filled in?"""
@@ -140,5 +157,6 @@ def _kind(cell: NotebookNode) -> Kind:
         return Kind.TEST if is_test(cell) else Kind.LOCKED
     if not is_code:
         return Kind.PROSE
-    tags = as_list(cell.metadata.get("tags"))
-    return Kind.SETUP if SETUP_TAG in tags else Kind.DISPLAY if DISPLAY_TAG in tags else Kind.CODE
+    if has_tag(cell, SETUP_TAG):
+        return Kind.SETUP
+    return Kind.DISPLAY if has_tag(cell, DISPLAY_TAG) else Kind.CODE

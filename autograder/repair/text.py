@@ -17,6 +17,11 @@ def comment_out(source: str) -> str:
     return "\n".join(f"# {line}".rstrip() for line in source.split("\n"))
 
 
+def letters(text: str) -> str:
+    """Return the text without white space or digits, since the points in a heading may change."""
+    return re.sub(r"[\s\d]", "", text)
+
+
 def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text[:_COMPARED_CHARACTERS].lower()))
 

@@ -1,59 +1,89 @@
-"""Gather each written answer into its cell, wherever the student typed it."""
+"""Gather each written answer into its cell, from the cells directly above and below it."""
+
+import ast
+import re
+from itertools import zip_longest
 
 from autograder.repair.draft import Draft, Piece
-from autograder.repair.sections import as_prose, sort_by_question
 from autograder.repair.template import Kind, Slot, Template
-from autograder.repair.text import added_text, without
-from labkit.notebooks.statements import squash
+from autograder.repair.text import without
+from labkit.notebooks.statements import Statement, squash
+from labkit.notebooks.values import as_text
+
+_SENTENCE = re.compile(r"\s*+(?:[^\W\d][\w'’-]*+[,.:;]?+ ++){4}")
 
 
 def gather_written(draft: Draft) -> None:
-    template = draft.template
-    if not template.of_kind(Kind.WRITTEN):
-        return
-    sections, taken = sort_by_question(draft), draft.by_slot()
     changes: dict[Piece, list[Piece]] = {}
-    for slot, section in sections.items():
-        texts = {piece: _own_words(piece, slot, template) for piece in section.under}
-        if not any(texts.values()):
-            # The cell below can hold the answer only by having been merged with it.
-            hosts = [
-                template.question(slot),
-                *([] if texts else template.slots[slot.index + 1 :][:1]),
-            ]
-            pieces = [p for host in hosts if host for p in taken.get(host, []) if p not in changes]
-            texts |= _typed_into(pieces, slot, template)
-        if not any(texts.values()):
-            texts |= {piece: _own_words(piece, slot, template) for piece in section.elsewhere}
-        if texts:
-            changes |= _merge(draft, slot, texts)
+    for slot, pieces in _under_each_question(draft).items():
+        texts = {piece: _own_words(piece, slot, draft.template) for piece in pieces}
+        if any(text for piece, text in texts.items() if piece.slot):
+            # Beside a filled cell, this text could also be the answer to another question.
+            draft.spare_texts += [text for piece, text in texts.items() if not piece.slot]
+        changes |= _merge(draft, slot, texts)
     draft.replace(changes)
+
+
+def _under_each_question(draft: Draft) -> dict[Slot, list[Piece]]:
+    introduced = draft.template.introduced_answers()
+    found: dict[Slot, list[Piece]] = {}
+    current: Slot | None = None
+    for piece, below in zip_longest(draft.pieces, draft.pieces[1:]):
+        if piece.slot:
+            current = introduced.get(piece.slot)
+        elif piece.foreign or (below and below.foreign and not piece.is_code):
+            current = None  # a part that the assignment no longer has
+        if current is None or current.kind is not Kind.WRITTEN:
+            continue
+        is_added = not piece.slot and not piece.as_released and _as_prose(piece)
+        if piece.slot is current or is_added:
+            found.setdefault(current, []).append(piece)
+    return found
+
+
+def _as_prose(piece: Piece) -> str:
+    """A code cell is prose if it holds only comments, or only text, or starts as a sentence."""
+    if not piece.is_code:
+        return piece.source.strip()
+    if not any(statement.key for statement in piece.statements):
+        return re.sub(r"(?m)^[ \t]*+#+ ?", "", piece.source).strip()
+    if all(texts := [_text_shown_by(statement) for statement in piece.statements]):
+        return "\n".join(texts).strip()
+    is_sentence = _SENTENCE.match(piece.source) and not piece.statements[0].nodes
+    return piece.source.strip() if is_sentence else ""
+
+
+def _text_shown_by(statement: Statement) -> str:
+    match statement.nodes:
+        case [
+            ast.Expr(
+                value=ast.Constant(value=str(text))
+                | ast.Call(func=ast.Name(id="print"), args=[ast.Constant(value=str(text))])
+            )
+        ]:
+            return text
+    return ""
 
 
 def _own_words(piece: Piece, slot: Slot, template: Template) -> str:
     """Return the student's words in the piece, without released cells that were merged into it."""
     if piece.key == slot.key or piece.as_released:
         return ""
-    text = (as_prose(piece) if piece.is_code else "") or piece.source
-    for other in template.slots[max(slot.index - 1, 0) : slot.index + 2]:
-        is_distinctive = other.kind is Kind.PROSE and len(other.words) > 3
-        if is_distinctive and (rest := without(text, other.released)) is not None:
-            text = rest
-    return "" if squash(text) in ("", slot.key) else text
+    text = without_prose((_as_prose(piece) if piece.is_code else "") or piece.source, template)
+    return "" if squash(text) in ("", slot.key) else as_text(text)
 
 
-def _typed_into(hosts: list[Piece], slot: Slot, template: Template) -> dict[Piece, str]:
-    texts = {}
-    for piece in hosts:
+def without_prose(text: str, template: Template) -> str:
+    """Cut out each released cell of text that this one has been merged with."""
+    key = squash(text)
+    for slot in template.of_kind(Kind.PROSE):
         if (
-            piece.slot
-            and piece.kind is Kind.PROSE
-            and not (piece.is_untouched or piece.as_released)
+            len(slot.words) > 3
+            and slot.key in key
+            and (rest := without(text, slot.released)) is not None
         ):
-            added = piece.part(added_text(piece.source, piece.slot.released), "markdown")
-            if text := _own_words(added, slot, template):
-                texts[piece] = text
-    return texts
+            text = rest
+    return text
 
 
 def _merge(draft: Draft, slot: Slot, texts: dict[Piece, str]) -> dict[Piece, list[Piece]]:
@@ -63,13 +93,7 @@ def _merge(draft: Draft, slot: Slot, texts: dict[Piece, str]) -> dict[Piece, lis
     answer = home.rewritten(source or slot.released, slot.cell.cell_type)
     answer.slot = slot
     answer.attachments = {name: data for piece in texts for name, data in piece.attachments.items()}
-    in_place = home.slot is slot or (home.slot is None and not draft.claims[slot])
+    in_place = home.slot is slot or not draft.claims[slot]
     if source and (len(texts) > 1 or not in_place or home.cell_type != answer.cell_type):
         draft.note(f"The written answer to {slot.name} was gathered into its own cell.")
-    changes = {
-        piece: [Piece.restored(piece.slot)] if piece.slot and piece.slot is not slot else []
-        for piece in texts
-    }
-    is_above = home.slot is not None and home.slot.index > slot.index
-    changes[home].insert(0 if is_above else 1, answer)
-    return changes
+    return {piece: [] for piece in texts} | {home: [answer]}

@@ -4,16 +4,18 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, files_in, write_whole
+from autograder.results.gradebook.ledger import Ledger
 from autograder.results.pages import render
 from autograder.results.report import report_html
+from autograder.results.scores_file import write_scores
 from autograder.results.standing import Standings
 from autograder.results.tables import scores_csv
 
 
-def write_results(assignment: Assignment, standings: Standings) -> None:
+def write_results(assignment: Assignment, standings: Standings, ledger: Ledger) -> None:
     course = assignment.course
     folder = course.results(assignment.name)
-    write_whole(folder / "scores.csv", scores_csv(assignment, standings.students))
+    write_scores(assignment, ledger, scores_csv(assignment, standings.students))
     _write_feedback(assignment, standings)
     everyone = {path.name for path in course.root.glob("submitted/[!.]*") if path.is_dir()}
     absent = sorted(everyone - {standing.student.id for standing in standings.students})

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from autograder.course.assignment import Assignment
 from autograder.course.cells import cell_key, is_answer
-from autograder.course.result import STOPPED, State
+from autograder.course.result import State
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
 from labkit.checking.verdict import NOT_ATTEMPTED
+from labkit.running.runner import STOPPED
 
 BINS = 10
 STRUGGLING_BELOW = 0.4
@@ -46,11 +47,12 @@ def report_html(assignment: Assignment, standings: Standings, absent: list[str])
         standings=standings,
         graded=graded,
         unmarked=[standing for standing in graded if standing.unmarked],
+        held=[standing for standing in graded if standing.holds],
         median=statistics.median(totals) if totals else None,
         histogram=_histogram(totals, assignment.points),
         questions=[_question_row(items) for items in by_question],
         mistakes=_mistakes(graded),
-        attention=sorted(attention, key=lambda entry: entry[0].state is State.GRADED),
+        attention=sorted(attention, key=lambda e: e[0].state is State.GRADED and not e[0].holds),
         absent=absent,
         guides=_marking_guides(assignment),
     )
@@ -93,7 +95,7 @@ def _mistakes(graded: list[Standing]) -> list[MistakeRow]:
 def _concerns(standing: Standing) -> list[str]:
     if standing.state is not State.GRADED:
         return [f"Not scored, {standing.status}."]
-    concerns = list(filter(None, [*standing.notes, standing.lateness.doubt]))
+    concerns = list(filter(None, [*standing.holds, *standing.notes, standing.lateness.doubt]))
     if standing.lateness.share is None:
         concerns.append("Late by an unknown time: give `due` and `handed_in` in course.toml.")
     for item in standing.items:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment, Question
 from autograder.course.result import Result, State, fingerprint
-from autograder.course.submission import Student, Submission, read_submissions
-from autograder.results.gradebook.ledger import Ledger, Mark, open_ledger
+from autograder.course.submission import Student, Submission
+from autograder.results.gradebook.ledger import Ledger, Mark
 from autograder.results.lateness import Deadlines, Lateness
 from labkit.checking.verdict import Verdict
 
@@ -21,6 +21,7 @@ class Item:
     verdict: Verdict | None
     answer: str
     comments: list[str]
+    hold: str  # why a person must confirm the score; empty once one has
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Standing:
         return [item.question.column for item in self.items if item.score is None]
 
     @property
+    def holds(self) -> list[str]:
+        return [f"{item.question.column} is held: {item.hold}" for item in self.items if item.hold]
+
+    @property
     def penalty(self) -> float | None:
         if self.total is None or self.lateness.share is None:
             return None
@@ -52,7 +57,7 @@ class Standing:
     @property
     def final(self) -> float | None:
         """The grade to send to the LMS, once nothing is outstanding."""
-        if self.total is None or self.penalty is None or self.unmarked:
+        if self.total is None or self.penalty is None or self.unmarked or self.holds:
             return None
         return round(self.total - self.penalty, 4)
 
@@ -61,6 +66,8 @@ class Standing:
         """Why there is no final grade."""
         if self.state is not State.GRADED:
             return self.status
+        if self.holds:
+            return "held for a person to look at"
         if self.unmarked:
             return "unmarked"
         return self.lateness.told if self.penalty is None else ""
@@ -72,12 +79,6 @@ class Standings:
 
     students: list[Standing]
     unmatched: list[str]
-
-
-def read_standings(assignment: Assignment) -> Standings:
-    with open_ledger(assignment) as ledger:
-        submissions = read_submissions(assignment.course, assignment.name)
-        return class_standings(assignment, submissions, ledger)
 
 
 def class_standings(
@@ -110,10 +111,9 @@ def _standing(
     items = [_item(question, result, marks) for question in assignment.questions]
     notes = list(result.notes)
     for item in items:
-        mark, key = marks[item.question.key], item.question.key
-        if (mark.manual_score or 0) > item.question.points:
+        if (marks[item.question.key].manual_score or 0) > item.question.points:
             notes.append(f"The mark for {item.question.column} is above its points.")
-        if mark.manual_score is None and any(p.startswith(f"grade/{key}/") for p in result.shelf):
+        if item.score is None and result.was_marked_before(item.question.key):
             notes.append(f"The answer to {item.question.column} changed after it was marked.")
     return Standing(student, result.state, result.status, out_of, late, items, notes)
 
@@ -129,4 +129,5 @@ def _item(question: Question, result: Result, marks: dict[str, Mark]) -> Item:
         verdict=result.verdicts.get(question.key),
         answer="\n\n".join(filter(None, map(result.answers.get, question.answers))),
         comments=[text for key in question.answers if (text := marks[key].manual_comment)],
+        hold="" if by_marker or not question.points else result.hold_on(question.key),
     )

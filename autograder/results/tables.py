@@ -31,7 +31,11 @@ def _notes(standing: Standing) -> str:
         for item in standing.items
         for comment in item.comments
     )
-    return " | ".join(filter(None, [unmarked, standing.lateness.told, *standing.notes, *comments]))
+    return " | ".join(
+        filter(
+            None, [*standing.holds, unmarked, standing.lateness.told, *standing.notes, *comments]
+        )
+    )
 
 
 def term_csv(term: Mapping[str, list[Standing]]) -> bytes:

@@ -16,6 +16,7 @@ from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.site import pages
 from autograder.site.execute import executed
 from autograder.specs.catalogue import built_in_exercises
+from labkit.running.limits import Limits
 
 Toc = dict[str, Any]
 
@@ -73,7 +74,7 @@ def write_student_files(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     exercises = built_in_exercises()
     for name in assignment_names():
-        files = handout_files(name, [sheet_from_markdown(name, exercises)], exercises)
+        files = handout_files(name, [sheet_from_markdown(name, exercises)], exercises, Limits(), [])
         (folder / f"{name}.ipynb").write_bytes(files[f"{name}.ipynb"])
         (folder / f"{name}.zip").write_bytes(zipped(files, name))
 

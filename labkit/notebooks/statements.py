@@ -17,12 +17,12 @@ from itertools import pairwise
 LONGEST_PARSED = 200_000  # characters: a syntax tree takes a hundred times the size of its code
 _NOT_PARSED = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_HEADER = re.compile(r"\s*+(?:@.*\n\s*+)*+(?:async +)?(?:def|class) +(\w+)")
-_CLAUSE = re.compile(r"\s*+(?:else|elif|except|finally)\b")
+_HEADER = re.compile(r"(?:[ \t]*@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
+_CLAUSE = re.compile(r"\s*(?:else|elif|except|finally)\b")
 _BETWEEN = re.compile(r"""\s*|#(?!.*(?:"{3}|'{3})).*""")  # not the end of a long string
-_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*+")
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 # Any other cell magic, such as %%writefile, takes its cell as text.
-_WRAPS_PYTHON = re.compile(r"\s*+%%(?:time|capture|prun)\b")
+WRAPS_PYTHON = re.compile(r"\s*%%(?:time|capture|prun)\b")
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,30 @@ class Statement:
         return self._globals.bound
 
     @cached_property
+    def changes(self) -> frozenset[str]:
+        """The names that it sets, or may change in place, as `a[0] = 1` and `a.append(1)` do."""
+        return self.binds | {name for node in self.nodes for name in _changed_in_place(node)}
+
+    @cached_property
+    def parts(self) -> tuple["Statement", ...]:
+        """The pieces that can fail apart: each side of a semicolon, and each name of an import."""
+        parts: list[ast.stmt] = []
+        for node in self.nodes:
+            match node:
+                case ast.Import(names=names):
+                    parts += [ast.Import([name]) for name in names]
+                case ast.ImportFrom(module=module, names=names, level=level):
+                    parts += [ast.ImportFrom(module, [name], level) for name in names]
+                case _:
+                    parts.append(node)
+        with contextlib.suppress(RecursionError):
+            if len(parts) > 1:
+                return tuple(Statement(ast.unparse(part)) for part in parts)
+        return (self,)
+
+    @cached_property
     def needs(self) -> frozenset[str]:
         """Every global name that it reads, at once or when its function is called."""
-        if not self.nodes:
-            return names_in(self.code) - self.binds
         return self._globals.read
 
     @cached_property
@@ -133,7 +153,7 @@ class Statement:
 @functools.lru_cache(maxsize=512)  # most cells are the same for a whole class
 def split_statements(source: str) -> tuple[Statement, ...]:
     """Return the statements in order. Joined with newlines, their texts are the source."""
-    is_text = source.lstrip().startswith("%%") and not _WRAPS_PYTHON.match(source)
+    is_text = source.lstrip().startswith("%%") and not WRAPS_PYTHON.match(source)
     if is_text or len(source) > LONGEST_PARSED:
         return (Statement(source),)
     lines, nodes = source.split("\n"), _parse(source)
@@ -196,6 +216,22 @@ def _with_comments(lines: list[str], first: int) -> int:
     while first and _BETWEEN.fullmatch(lines[first - 1]):
         first -= 1
     return first
+
+
+def _changed_in_place(statement: ast.stmt) -> Iterator[str]:
+    if isinstance(statement, _DEFINITIONS):
+        return
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.Expr(value=ast.Call(func=ast.Attribute(value=target)))
+                | ast.Attribute(value=target, ctx=ast.Store() | ast.Del())
+                | ast.Subscript(value=target, ctx=ast.Store() | ast.Del())
+            ):
+                while isinstance(target, ast.Attribute | ast.Subscript):
+                    target = target.value
+                if isinstance(target, ast.Name):
+                    yield target.id
 
 
 def _is_filler(node: ast.stmt) -> bool:

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.commands.cli import commands
+from autograder.course.folder import FORMAT
 from autograder.sandbox.support import SIMULATE
 from tests.courses import (
     AUTOMATIC,
@@ -60,7 +61,7 @@ def test_a_mistake_is_named(course, line, cause):
 
 
 def test_a_newer_format_is_refused(course):
-    course.format_file.write_text("2")
+    course.format_file.write_text(str(FORMAT + 1))
     assert "Upgrade" in refusal("grade 03-pca --course course")
     assert "Upgrade" in refusal("init course")
 

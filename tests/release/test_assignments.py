@@ -12,13 +12,13 @@ import pytest
 import solutions
 from autograder.commands.workers import make_grader
 from autograder.course.assignment import load_assignment
-from autograder.course.limits import Limits
 from autograder.course.submission import read_submission
 from autograder.exercises.answers import standalone
 from autograder.exercises.markdown import assignment_names
 from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 from autograder.specs.catalogue import built_in_exercises
+from labkit.running.limits import Limits
 from tests.courses import new_course, run, sheet, solved, submit
 
 pytestmark = pytest.mark.xdist_group("assignments")

@@ -57,7 +57,7 @@ def test_the_command_says_what_is_missing(handout):
         "NameError",
     ]:
         assert finding in told
-    assert "3 to look at" in told
+    assert "2 to look at" in told and "Score: 10 of 13" in told
     hand_in(folder, **{PCA: solved()})
     assert run(rehearse, cwd=folder, env=ISOLATED).endswith("Ready to hand in.\n")
 

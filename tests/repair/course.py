@@ -10,12 +10,12 @@ import nbformat
 from nbgrader.preprocessors import CheckCellMetadata
 from nbgrader.utils import compute_checksum, determine_grade, is_locked
 
-from autograder.course.cells import grade_id_of
 from autograder.course.sheet import Sheet, student_notebook
 from autograder.repair import resemblance as likeness
 from autograder.repair import steps
 from autograder.repair.draft import Draft
 from autograder.repair.template import Template
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.reading import read_notebook
 from tests.courses import sheet
 

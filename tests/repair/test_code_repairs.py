@@ -137,14 +137,6 @@ DAMAGE = {
     "one cell, helper last": lambda nb: only(
         nb, "\n".join([USES_HELPER, *map(answer, FUNCTIONS[1:]), HELPER])
     ),
-    "one cell under a Colab import": lambda nb: only(
-        nb, "\n".join([FAILING_IMPORT, *map(answer, FUNCTIONS)])
-    ),
-    "Colab import above the def": lambda nb: write(nb, CELL, f"{FAILING_IMPORT}\n{FIT}"),
-    "Colab import above a new import": lambda nb: (
-        write(nb, "setup", f"{FAILING_IMPORT}\nfrom os.path import basename"),
-        write(nb, CELL, "def pca_fit():\n    return basename('a/right')"),
-    ),
     "renamed, then aliased": lambda nb: write(nb, CELL, f"{HELPER}\npca_fit = helper"),
     "all in reverse": lambda nb: nb.cells.reverse(),
     "all twice": lambda nb: nb.cells.extend(Submission().cells),

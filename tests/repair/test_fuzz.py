@@ -8,8 +8,8 @@ import os
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autograder.course.cells import grade_id_of
 from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.reading import Unreadable, read_notebook
 from labkit.notebooks.statements import split_statements
 from tests.repair.course import (

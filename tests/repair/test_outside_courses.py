@@ -14,10 +14,10 @@ from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
-from autograder.course.cells import grade_id_of
 from autograder.course.errors import UserError
 from autograder.course.sheet import student_notebook
 from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.labels import grade_id_of
 from labkit.notebooks.reading import read_notebook
 from tests.repair.course import (
     Submission,
@@ -55,7 +55,10 @@ def read(path):
 
 @functools.cache
 def template_of(path):
-    return template_from(instructor=read(path), student=student_notebook(read(path)))
+    source = read(path)
+    if path.is_relative_to(GUIDE):
+        source.cells[:0] = read(GUIDE / "source/header.ipynb").cells
+    return template_from(instructor=source, student=student_notebook(source))
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +95,9 @@ def scoring(notebook):
 
 
 @pytest.mark.parametrize(("source", "path"), sorted(PAIRS), ids=lambda path: path.stem)
-def test_the_same_cells_as_stock_nbgrader(stock, source, path):
+def test_the_same_cells_as_stock_nbgrader(stock, source, path, monkeypatch):
+    """Apart from an empty answer that is shown to a marker with the student's stray text."""
+    monkeypatch.setattr("autograder.repair.steps.fill_empty_answers", lambda *_: [])
     template = template_of(source)
     submitted = read_notebook(path.read_bytes())
     notebook, _ = repair(submitted, template)

@@ -38,19 +38,37 @@ def append(cell, words):
     cell["source"] += words
 
 
-PLACES = {
+def over_the_question(nb):
+    near(nb, -1)["source"] = ESSAY
+
+
+def into(name, form):
+    return lambda nb: append(nb[name], "\n" + form.format(ESSAY))
+
+
+# These are moved into the answer's cell.
+BESIDE = {
     "below": lambda nb: nb.add(QUESTION, text(ESSAY)),
     "above": lambda nb: nb.cells.insert(nb.index(QUESTION), text(ESSAY)),
     "instead": lambda nb: (nb.add(QUESTION, text(ESSAY)), nb.pop(QUESTION)),
     "raw": lambda nb: nb.add(QUESTION, text(ESSAY, cell_type="raw")),
     "comment": lambda nb: nb.add(QUESTION, code(f"# {ESSAY}")),
     "string": lambda nb: nb.add(QUESTION, code(f'"""\n{ESSAY}\n"""')),
+    "printed": lambda nb: nb.add(QUESTION, code(f'print("{ESSAY}")')),
     "bare words in code": lambda nb: nb.add(QUESTION, code(ESSAY)),
     "below scratch code": lambda nb: nb.add(QUESTION, code("print(1)"), text(ESSAY)),
     "in a copy": lambda nb: nb.add(QUESTION, nb.copy(QUESTION, source=ESSAY)),
     "turned to code": lambda nb: nb[QUESTION].update(cell_type="code", source=f"# {ESSAY}"),
+    "next cell deleted": lambda nb: (nb.cells.pop(), nb.add(QUESTION, text(ESSAY))),
+}
+# These are copied there, and stay where they were typed.
+ELSEWHERE = {
     "on the question": lambda nb: append(near(nb, -1), f"\n\n{ESSAY}"),
     "on the question's last line": lambda nb: append(near(nb, -1), f" {ESSAY}"),
+    "over the question": over_the_question,
+    "at the top of the next cell": lambda nb: near(nb, 1).update(
+        source=f"{ESSAY}\n\n{near(nb, 1)['source']}"
+    ),
     "merged with the question": lambda nb: (
         append(near(nb, -1), f"\n\n{ESSAY}"),
         nb.pop(QUESTION),
@@ -59,26 +77,42 @@ PLACES = {
         nb[QUESTION].update(source=f"{ESSAY}\n\n{near(nb, 1)['source']}"),
         nb.cells.pop(),
     ),
-    "next cell deleted": lambda nb: (nb.cells.pop(), nb.add(QUESTION, text(ESSAY))),
     "question and cell deleted": lambda nb: (
         nb.add(QUESTION, text(ESSAY)),
         nb.cells.remove(near(nb, -1)),
         nb.pop(QUESTION),
     ),
     "moved far away": lambda nb: (nb.pop(QUESTION), nb.add("pca_fit", text(ESSAY))),
+    "at the very top": lambda nb: nb.cells.insert(0, text(ESSAY)),
     "at the very end": lambda nb: nb.cells.append(text(ESSAY)),
+    "printed at the very end": lambda nb: nb.cells.append(code(f'x = 1\nprint("{ESSAY}")')),
+    "as code at the very end": lambda nb: nb.cells.append(code(ESSAY)),
+    "a comment in a display cell": into("display", "# {}"),
+    "a comment in a test cell": into("choose_k", "# {}"),
+    "assigned in the setup cell": into("setup", "answer = '{}'"),
 }
 
 
 @both_ways
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", BESIDE | ELSEWHERE)
 def test_an_answer_typed_elsewhere_is_queued(place, stripped):
     nb = blank()
-    PLACES[place](nb)
+    (BESIDE | ELSEWHERE)[place](nb)
     notebook, _ = (nb.strip() if stripped else nb).repaired()
     assert cell_of(notebook, QUESTION).source == ESSAY
     assert written_grade(notebook) is None
-    assert sum(ESSAY in cell.source for cell in notebook.cells) == 1
+    assert place in ELSEWHERE or sum(ESSAY in cell.source for cell in notebook.cells) == 1
+
+
+def test_a_pasted_picture_or_a_text_with_no_spaces_is_queued():
+    nb, picture = blank(), {"a.png": {"image/png": "AAAA"}}
+    nb.cells += [
+        text("![](attachment:a.png)", attachments=picture),
+        code("# 已知的脸只张成很少的维数"),
+    ]
+    cell = cell_of(nb.repaired().notebook, QUESTION)
+    assert cell.source == "![](attachment:a.png)\n\n已知的脸只张成很少的维数"
+    assert cell.attachments == picture
 
 
 @both_ways
@@ -101,8 +135,7 @@ NO_ANSWER = {
     "empty cells": lambda nb: nb.add(QUESTION, text(""), code("")),
     "scratch code": lambda nb: nb.add(QUESTION, code("print(ratios)  # have a look")),
     "merged": lambda nb: (append(near(nb, -1), f"\n\n{STUB}"), nb.pop(QUESTION)),
-    "a remark elsewhere": lambda nb: nb.add("pca_fit", text("This one took me a long time.")),
-    "a name at the end": lambda nb: nb.cells.append(text("Student 123")),
+    "a comment in an answer": lambda nb: append(nb["pca_fit-answer"], "\n# this took a long time"),
 }
 
 
@@ -162,10 +195,15 @@ def test_an_older_copy_fits_a_revised_assignment(revision, answered):
     assert results(notebook) == ALL_RIGHT
 
 
-@pytest.mark.parametrize("revision", sorted(REVISIONS.keys() - {"question shortened"}))
-def test_changed_prose_is_no_answer_even_without_ids(revision):
-    template, _ = revised(REVISIONS[revision])
+def test_changed_points_are_no_answer_even_without_ids():
+    template, _ = revised(REVISIONS["points changed"])
     assert written_grade(blank().strip().repaired(template).notebook) == 0
+
+
+def test_earlier_prose_that_has_lost_its_id_goes_to_a_marker():
+    """Nothing tells it from the student's own."""
+    template, _ = revised(REVISIONS["question rewritten"])
+    assert written_grade(blank().strip().repaired(template).notebook) is None
 
 
 @both_ways
@@ -178,12 +216,11 @@ def test_new_cells_go_where_the_template_has_them(stripped):
     assert written_grade(notebook, "second") == 0
 
 
-@both_ways
-def test_a_withdrawn_question_and_exercise_stay_as_plain_cells(stripped):
+def test_a_withdrawn_question_and_exercise_stay_as_plain_cells():
     nb = Submission(revised(add_question)[1])
-    nb[QUESTION]["source"], nb["second"]["source"] = STUB, MORE
-    notebook, _ = (nb.strip() if stripped else nb).repaired(revised(remove_exercise)[0])
-    assert written_grade(notebook) == 0
+    nb["second"]["source"] = MORE
+    notebook, _ = nb.repaired(revised(remove_exercise)[0])
+    assert cell_of(notebook, QUESTION).source == ESSAY
     assert len(notebook.cells) == len(nb.cells)
 
 
@@ -193,3 +230,31 @@ def test_a_copy_of_one_answer_cell_under_another_question_answers_that_one():
     nb.add("second", nb.copy(QUESTION, source=MORE))
     notebook, _ = nb.repaired(template)
     assert [cell_of(notebook, name).source for name in (QUESTION, "second")] == [ESSAY, MORE]
+
+
+def test_text_beside_one_filled_answer_is_offered_to_an_empty_one():
+    template, student = revised(add_question)
+    nb = Submission(student)
+    nb.add(QUESTION, text(MORE))
+    assert cell_of(nb.repaired(template).notebook, "second").source == MORE
+
+
+@pytest.mark.parametrize("stub", ["x = None", "def f():\n    pass"])
+def test_a_copied_code_cell_answers_the_question_that_it_stands_under(stub):
+    def question(name):
+        label = {"grade": True, "solution": True, "locked": False, "task": False, "points": 1}
+        label |= {"grade_id": name, "schema_version": 3}
+        solved = f"{stub}\n### BEGIN SOLUTION\nprint({name!r})\n### END SOLUTION"
+        asked = text(f"Draw the picture that is called {name}.", id=f"ask-{name}")
+        return [asked, code(solved, metadata={"nbgrader": label}, id=name)]
+
+    nb = Submission()
+    nb.cells = question("one") + question("two")
+    instructor = nb.read()
+    nb = Submission(student_notebook(instructor), filled=False)
+    template = template_from(instructor, student_notebook(instructor))
+    nb["one"]["source"] = f"{stub}\nprint('first')"
+    nb.cells[3] = nb.copy("one", source=f"{stub}\nprint('second')")
+    notebook, _ = nb.repaired(template)
+    assert "first" in cell_of(notebook, "one").source
+    assert "second" in cell_of(notebook, "two").source

@@ -1,7 +1,7 @@
 import pytest
 
-from autograder.course.limits import Limits
 from autograder.sandbox.session import Sandbox
+from labkit.running.limits import Limits
 from tests.sandbox.helpers import GAP
 
 

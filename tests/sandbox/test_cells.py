@@ -9,9 +9,9 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.course.errors import UserError
-from autograder.course.limits import Limits
-from autograder.sandbox.outputs import CUT_NOTE
 from autograder.sandbox.session import Sandbox
+from labkit.running.cell_outputs import CUT_NOTE
+from labkit.running.limits import Limits
 from tests.sandbox.helpers import GAP, errors, needs_confinement, printed, value
 
 LIKE_A_KERNEL = [

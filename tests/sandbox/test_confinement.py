@@ -12,9 +12,9 @@ import pytest
 
 import solutions
 from autograder.course import errors as our_errors
-from autograder.course.limits import Limits
 from autograder.sandbox import support
 from autograder.sandbox.session import Sandbox
+from labkit.running.limits import Limits
 from tests.sandbox.helpers import errors, needs_confinement, printed, value
 
 pytestmark = needs_confinement

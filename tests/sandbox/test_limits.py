@@ -8,9 +8,8 @@ import sys
 
 import pytest
 
-from autograder.course.errors import UserError
-from autograder.course.limits import Limits
-from autograder.sandbox.session import Sandbox, Stopped
+from autograder.sandbox.session import Sandbox
+from labkit.running.limits import Limits, Stopped
 from tests.sandbox.helpers import errors, is_gone, needs_confinement, printed, value
 
 TIGHT = Limits(cell_seconds=0.3, exercise_seconds=0.3, wall_factor=100)
@@ -114,7 +113,7 @@ def test_the_whole_notebook_is_bounded():
 
 def test_the_default_bound_outlasts_six_endless_exercises():
     limits = Limits()
-    assert 6 * (limits.exercise_seconds + 3 * limits.cell_seconds + 4) < limits.notebook_seconds
+    assert 6 * (2 * limits.exercise_seconds + 3 * limits.cell_seconds + 4) < limits.notebook_seconds
 
 
 def fork_and(action, times):
@@ -198,5 +197,5 @@ def test_nothing_is_left_behind(sandbox):
 
 @pytest.mark.parametrize("bad", [0, -1, "9", True, float("nan"), float("inf")])
 def test_a_bad_limit_is_named(bad):
-    with pytest.raises(UserError, match="memory_mb"):
+    with pytest.raises(ValueError, match="memory_mb"):
         Limits(memory_mb=bad)

@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from autograder.course.errors import UserError
-from autograder.course.limits import Limits
-from autograder.sandbox import scratch, support
-from autograder.sandbox.session import Sandbox, Stopped
+from autograder.sandbox import support
+from autograder.sandbox.session import Sandbox
+from labkit.running import scratch
+from labkit.running.limits import Limits, Stopped
 from tests.sandbox.helpers import GAP, errors, eventually, is_gone, needs_confinement, value
 
 
@@ -119,7 +120,7 @@ def test_a_full_disk_is_not_the_students_fault(monkeypatch, sandbox):
 
 
 GRADER = """
-from autograder.course.limits import Limits
+from labkit.running.limits import Limits
 from autograder.sandbox.session import Sandbox
 with Sandbox(Limits(), confined={confined}) as sandbox, sandbox.session() as session:
     session.run_cell("import subprocess, time; subprocess.Popen(['sleep', '60'])")

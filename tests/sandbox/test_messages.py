@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.sandbox import outputs
-from autograder.sandbox.channel import HEADER, Exchange, TooLong
 from labkit.checking import wire
+from labkit.running import cell_outputs as outputs
+from labkit.running.channel import HEADER, Exchange, TooLong
 
 fuzz = settings(derandomize=True, deadline=None, max_examples=80)
 

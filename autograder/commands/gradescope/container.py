@@ -17,6 +17,7 @@ from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 
 NOBODY = 65534
+HELD = "\nThis score is in doubt. Fix the cause and hand in again, or ask your instructor."
 
 
 def main(root: Path) -> None:
@@ -63,7 +64,7 @@ def _results(assignment: Assignment, result: Result) -> dict[str, Any]:
             "name": question.column,
             "score": result.scores[question.key],
             "max_score": question.points,
-            "output": str(result.verdicts[question.key]),
+            "output": str(result.verdicts[question.key]) + HELD * (question.key in result.holds),
             "visibility": "visible",
         }
         for question in automatic

@@ -13,12 +13,20 @@ from autograder.course.files import UNFINISHED
 from autograder.course.folder import Course
 
 # Verdicts live beside nbgrader's tables, so that one transaction stores them with the scores.
+OUR_TABLES = sql.MetaData()
 RESULTS = sql.Table(
     "lowrank_result",
-    sql.MetaData(),
+    OUR_TABLES,
     sql.Column("assignment", sql.Text, primary_key=True),
     sql.Column("student", sql.Text, primary_key=True),
     sql.Column("result", sql.Text, nullable=False),
+)
+# A digest of each `scores.csv` that was written from this gradebook.
+WRITTEN = sql.Table(
+    "lowrank_scores_file",
+    OUR_TABLES,
+    sql.Column("assignment", sql.Text, primary_key=True),
+    sql.Column("digest", sql.Text, primary_key=True),
 )
 # nbgrader leaves these unindexed, so that without them each write slows as the term goes on.
 FOREIGN_KEYS = {
@@ -33,9 +41,10 @@ FOREIGN_KEYS = {
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
     try:
         if not course.gradebook.exists():
+            _refuse_if_graded(course)
             _create(course.gradebook)
         with Gradebook(_url(course.gradebook)) as gradebook:
-            RESULTS.create(gradebook.db.connection(), checkfirst=True)
+            OUR_TABLES.create_all(gradebook.db.connection())
             for table, column in FOREIGN_KEYS.items():
                 index = f"CREATE INDEX IF NOT EXISTS lowrank_{table} ON {table} ({column})"
                 gradebook.db.execute(sql.text(index))
@@ -46,6 +55,15 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
             f"{course.gradebook}: {error.orig}. What it held before is unchanged. "
             "Fix the cause and run the command again."
         ) from error
+
+
+def _refuse_if_graded(course: Course) -> None:
+    if table := next(course.root.glob("results/*/scores.csv"), None):
+        raise UserError(
+            f"{course.gradebook} is missing. It holds the marks, and {table} may be their only "
+            "other copy. Put the gradebook back from a backup. To start again with no marks, "
+            "rename the results/ folder. Nothing was changed."
+        )
 
 
 def _url(file: Path) -> sql.URL:

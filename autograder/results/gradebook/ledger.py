@@ -17,7 +17,7 @@ from nbgrader import api
 from autograder.course.assignment import Assignment
 from autograder.course.result import Result
 from autograder.course.submission import Submission
-from autograder.results.gradebook.connection import RESULTS, open_gradebook
+from autograder.results.gradebook.connection import RESULTS, WRITTEN, open_gradebook
 from autograder.results.gradebook.structure import update_structure
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
@@ -85,6 +85,15 @@ class Ledger:
         row = {"assignment": self._name, "student": result.student, "result": result.to_json()}
         self._session.execute(RESULTS.insert().prefix_with("OR REPLACE"), row)
 
+    def written_tables(self) -> set[str]:
+        query = sql.select(WRITTEN.c.digest).filter_by(assignment=self._name)
+        return set(self._session.scalars(query))
+
+    def note_table(self, digest: str) -> None:
+        row = {"assignment": self._name, "digest": digest}
+        self._session.execute(WRITTEN.insert().prefix_with("OR IGNORE"), row)
+        self.commit()
+
     def commit(self) -> None:
         self._session.commit()
 
@@ -121,8 +130,13 @@ class Ledger:
             if key in texts and texts[key] != result.texts[key]:
                 _shelve(row, BY_HAND[table], result, f"{table.name}/{key}", texts[key], key)
             if table is GRADES:
+                # An empty cell that is held has nbgrader's own 0 until a marker decides.
                 row["auto_score"] = result.scores.get(key)
-                row["needs_manual_grade"] = row["auto_score"] is row["manual_score"] is None
+                if row["auto_score"] is None and key in result.holds:
+                    row["auto_score"] = 0.0
+                row["needs_manual_grade"] = row["manual_score"] is None and (
+                    row["auto_score"] is None or bool(result.hold_on(key))
+                )
             else:
                 row["auto_comment"] = "No response." if result.answers.get(key) == "" else None
             rows.append(row)

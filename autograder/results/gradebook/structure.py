@@ -11,9 +11,9 @@ import sqlalchemy as sql
 from nbgrader import api, utils
 
 from autograder.course.assignment import Assignment
-from autograder.course.cells import grade_id_of
 from autograder.course.errors import UserError
 from autograder.course.sheet import Sheet
+from labkit.notebooks.labels import grade_id_of
 
 
 def update_structure(gradebook: api.Gradebook, assignment: Assignment) -> None:

@@ -1,1 +1,1 @@
-"""What runs in the warm parent and its children. A student's code can see all of it."""
+"""What runs in the forking parent, and confines its children."""

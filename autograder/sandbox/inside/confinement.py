@@ -15,8 +15,8 @@ import numpy as np
 import py_landlock as landlock
 from py_landlock import AccessFs, abi
 
-from autograder.sandbox import scratch
 from autograder.sandbox.inside import privileges, readable, syscalls
+from labkit.running import scratch
 
 _READ = int(AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.EXECUTE)
 _WRITE = ~int(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK | AccessFs.IOCTL_DEV)

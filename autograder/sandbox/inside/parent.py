@@ -14,11 +14,12 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.course.limits import Limits
-from autograder.sandbox import scratch
 from autograder.sandbox.inside import privileges
-from autograder.sandbox.inside.serving import prepare_for_students, serve
 from autograder.sandbox.inside.warming import warm_shell
+from labkit.running import scratch
+from labkit.running.inside.pools import allow_threads_only
+from labkit.running.inside.serving import prepare_for_students, serve
+from labkit.running.limits import Limits
 
 
 class Parent:
@@ -39,6 +40,7 @@ class Parent:
         os.environ["MPLCONFIGDIR"] = str(scratch.home_in(self._root))
         privileges.adopt_orphans()
         if self._confinement:
+            allow_threads_only()
             self._confinement.prepare()
 
     def run(self) -> None:

@@ -7,7 +7,7 @@ import resource
 import signal
 from pathlib import Path
 
-from autograder.course.limits import MB, Limits
+from labkit.running.limits import MB, Limits
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36

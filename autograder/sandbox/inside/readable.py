@@ -10,8 +10,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.sandbox.inside.serving import HIDDEN
-from autograder.sandbox.interpreter import PROJECT
+from labkit.running.inside.serving import HIDDEN
+from labkit.running.interpreter import PROJECT
 
 # Not the whole of /usr, which has source trees and nbgrader's exchange folder in it.
 _IN_A_PREFIX = (

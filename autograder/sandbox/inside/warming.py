@@ -6,8 +6,8 @@ import sys
 
 import numpy as np
 
-from autograder.sandbox.inside.serving import answer
-from autograder.sandbox.inside.shell import Shell
+from labkit.running.inside.serving import answer
+from labkit.running.inside.shell import Shell
 
 # Not scikit-learn: once it is loaded, every call has to be watched for its use.
 _MODULES = (

@@ -5,6 +5,7 @@ it does not trust the child. An error, text on stderr and a trailing value decid
 score, so the first of each is kept even past the limit.
 """
 
+import enum
 from typing import Any
 
 from labkit.notebooks.outputs import Output, clean_output
@@ -13,6 +14,14 @@ CUT_NOTE = "\n[The rest of this cell's output was cut off.]\n"
 MAX_OUTPUTS = 500
 _SHORT = 2000
 _TRACEBACK_PARTS = 40
+
+
+class Stderr(enum.Enum):
+    """Which code wrote to stderr while a cell ran. Python's warnings do not count."""
+
+    NONE = "none"
+    EARLIER_CELL = "earlier cell"  # only functions that other cells define
+    THIS_CELL = "this cell"
 
 
 class CellOutputs:

@@ -1,6 +1,7 @@
-"""The child's life: answer the grader's requests until it stops asking."""
+"""The child's main loop: answer the grader's requests until it stops asking."""
 
 import os
+import pdb
 import random
 import signal
 import sys
@@ -11,11 +12,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from autograder.sandbox import scratch
-from autograder.sandbox.channel import HEADER, OUT_OF_MEMORY, frame
-from autograder.sandbox.inside.shell import Shell
 from labkit.checking import wire
 from labkit.checking.calling import call
+from labkit.running import scratch
+from labkit.running.channel import HEADER, OUT_OF_MEMORY, frame
+from labkit.running.inside.shell import Shell
 
 HIDDEN = ("solutions", "autograder")
 _HEADROOM = 33 * 2**20  # more than malloc ever takes from its heap
@@ -31,7 +32,7 @@ class _NotInstalled:
 
 
 def prepare_for_students(root: Path) -> None:
-    """Once the libraries are loaded, hide our packages and point at the scratch folder."""
+    """Once the libraries are loaded, hide our packages and the debugger, and move home."""
     home = str(scratch.home_in(root))
     os.environ.update(dict.fromkeys(scratch.FOLDER_VARIABLES, home))
     tempfile.tempdir = home
@@ -39,6 +40,7 @@ def prepare_for_students(root: Path) -> None:
         del sys.modules[name]
     sys.meta_path.insert(0, _NotInstalled)
     del sys.argv[1:]
+    pdb.Pdb.set_trace = lambda *_, **__: None  # type: ignore[method-assign]
 
 
 def serve(
@@ -46,7 +48,7 @@ def serve(
 ) -> None:
     """Answer the greeting once confined, and only then any cell or call."""
     pid = os.getpid()
-    greeting = _settle_in(root, confine)
+    greeting = _set_up(root, confine)
     tag, _ = _receive(reader)
     _send(writer, frame(tag, greeting))
     while not greeting:
@@ -62,7 +64,7 @@ def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             if "source" in request:
-                reply = shell.run(request["source"], request["room"])
+                reply = shell.run(**request)
             else:
                 function = shell.user_ns.get(request["name"])
                 reply = call(function, request["arguments"], request["repeat"])
@@ -90,7 +92,7 @@ def _ignore(*_: object) -> None:
     """Let an interrupt pass that arrives after its request was answered."""
 
 
-def _settle_in(root: Path, confine: Callable[[], None]) -> dict[str, str]:
+def _set_up(root: Path, confine: Callable[[], None]) -> dict[str, str]:
     try:
         null = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):

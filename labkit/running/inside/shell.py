@@ -5,6 +5,7 @@ import base64
 import builtins
 import codecs
 import contextlib
+import inspect
 import io
 import re
 import subprocess
@@ -18,10 +19,11 @@ from IPython.core.error import StdinNotImplementedError, UsageError
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from autograder.sandbox.outputs import CellOutputs
+from labkit.running.cell_outputs import CellOutputs, Stderr
 
 _FRAMES_SHOWN = 20
-_ENDS_QUIETLY = re.compile(r";[ \t]*+(?:#.*)?\s*+\Z")
+_WARNINGS = ("warnings", "_py_warnings")
+_ENDS_QUIETLY = re.compile(r";[ \t]*(?:#.*)?\s*\Z")
 
 
 class _Stream(io.TextIOBase):
@@ -34,6 +36,8 @@ class _Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        if self.name == "stderr" and text:
+            self._shell.note_stderr()
         self._shell.emit_text(self.name, text)
         return len(text)
 
@@ -85,23 +89,28 @@ class Shell(InteractiveShell):
         builtins.input = _no_input
         return shell
 
-    def run(self, source: str, room: float) -> dict[str, Any]:
-        """Run a cell, and return the reply that `outputs.checked` reads."""
+    def run(self, source: str, room: float, more_follows: bool = False) -> dict[str, Any]:
+        """Run a cell, and return the reply that `cell_outputs.checked` reads."""
         self.begin(room)
-        result = self._execute(source)
-        self.events.trigger("post_execute")  # which draws the figures
-        self.events.trigger("post_run_cell", result)
+        result = self._execute(source, quiet=more_follows)
+        if not more_follows:
+            self.events.trigger("post_execute")  # which draws the figures
+            self.events.trigger("post_run_cell", result)
         error = result.error_before_exec or result.error_in_exec
         self._clear_next = False
         # As in nbgrader, a cell that failed has an error among its outputs, whatever it hid.
         if error and not any("ename" in output for output in self._outputs.as_list()):
             self._emit_error(error)
-        return {"outputs": self._outputs.as_list(), "cut": self._outputs.cut}
+        return {
+            "outputs": self._outputs.as_list(),
+            "cut": self._outputs.cut,
+            "stderr": self._stderr.value,
+        }
 
-    def _execute(self, source: str) -> ExecutionResult:
+    def _execute(self, source: str, quiet: bool) -> ExecutionResult:
         """`run_cell` would also keep a copy of all output for its history, with no limit."""
         python = self.transform_cell(source)
-        self.is_quiet = _ENDS_QUIETLY.search(python) is not None
+        self.is_quiet = quiet or _ENDS_QUIETLY.search(python) is not None
         running = self.run_cell_async(source, transformed_cell=python)
         if self.should_run_async(source, transformed_cell=python):
             return self.loop_runner(running)
@@ -112,13 +121,23 @@ class Shell(InteractiveShell):
         raise RuntimeError("The cell waits for something that cannot come.")
 
     def begin(self, room: float) -> None:
-        self._room = room
+        self._room, self._stderr = room, Stderr.NONE
         self.clear(wait=False)
 
     def clear(self, wait: bool) -> None:
         self._clear_next = wait
         if not wait:
             self._outputs = CellOutputs(self._room)
+
+    def note_stderr(self) -> None:
+        """A test may report a failure on stderr, but a right answer may show progress there."""
+        if self._stderr is Stderr.THIS_CELL:
+            return
+        frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
+        if any(frame.f_globals.get("__name__") in _WARNINGS for frame in frames):
+            return
+        cells = {f.f_code.co_filename for f in frames if f.f_globals is self.user_global_ns}
+        self._stderr = Stderr.EARLIER_CELL if len(cells) > 1 else Stderr.THIS_CELL
 
     def emit_text(self, name: str, text: str) -> None:
         self._current().write(name, text)
@@ -190,7 +209,7 @@ class Shell(InteractiveShell):
 
 
 def _no_input(prompt: object = "") -> NoReturn:
-    raise StdinNotImplementedError("input() cannot be used: nobody is there to answer.")
+    raise StdinNotImplementedError("input() cannot be used: nobody can answer it.")
 
 
 def _as_text(value: Any) -> str:

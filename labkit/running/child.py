@@ -7,14 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from autograder.course.errors import UserError
-from autograder.course.limits import MB, Limits, Stopped
-from autograder.sandbox import scratch
-from autograder.sandbox.channel import OUT_OF_MEMORY, Exchange, TooLong
-from autograder.sandbox.interpreter import START_SECONDS
-from autograder.sandbox.launchers import Launcher
-from autograder.sandbox.watch import Allowance, Watch, too_much_memory
 from labkit.checking.wire import WireError
+from labkit.running import scratch
+from labkit.running.channel import OUT_OF_MEMORY, Exchange, TooLong
+from labkit.running.interpreter import START_SECONDS
+from labkit.running.launcher import Launcher
+from labkit.running.limits import MB, CannotRun, Limits, Stopped
+from labkit.running.watch import Allowance, Watch, too_much_memory
 
 JUNK = (
     "The grader could not read what came back from your code. Either it is far too large, "
@@ -51,7 +50,7 @@ class Child:
     def ask(
         self, request: dict[str, Any], allowances: list[Allowance], look_after: float = _LOOK_AFTER
     ) -> dict[str, Any]:
-        """Return the child's reply. It outlives a failure only if an interrupt worked."""
+        """Return the child's reply. After a failure it stays alive only if an interrupt worked."""
         exchange = Exchange(self._connection, request, self._limits.result_mb * MB)
         try:
             if self._wait(exchange, allowances, look_after):
@@ -63,7 +62,7 @@ class Child:
             if not (self._launcher.interrupt() and self._recovers(exchange, grace)):
                 self.end()
         except ConnectionError:
-            raise Stopped(_obituary(self.end())) from None
+            raise Stopped(_how_it_ended(self.end())) from None
         except TooLong:
             self.end()
             raise Stopped(f"Your result is larger than {self._limits.result_mb:g} MB.") from None
@@ -85,7 +84,7 @@ class Child:
         self._exit_code = self._launcher.end()
 
     def _greet(self) -> None:
-        """Wait until the child is ready. No student's code has run, so its word is good."""
+        """Wait until the child is ready. No student's code has run, so it can be trusted."""
         self._connection.settimeout(START_SECONDS)
         exchange = Exchange(self._connection, {}, MB)
         started = time.monotonic()
@@ -97,12 +96,12 @@ class Child:
         except (OSError, WireError):
             self._launcher.interpreter.fail()
         if failure:
-            raise UserError(f"The sandbox could not be set up, so no code was run: {failure}")
+            raise CannotRun(f"The sandbox could not be set up, so no code was run: {failure}")
         if time.monotonic() - started >= _LOOK_AFTER:
             try:
                 self._look([])  # so that starting Python is charged to nobody
             except Stopped:
-                raise UserError("The limits are too low for Python itself. Raise them.") from None
+                raise CannotRun("The limits are too low for Python itself. Raise them.") from None
 
     def _recovers(self, exchange: Exchange, grace: Allowance) -> bool:
         try:
@@ -133,7 +132,7 @@ class Child:
         self._unwatched = 0
 
 
-def _obituary(exit_code: int) -> str:
+def _how_it_ended(exit_code: int) -> str:
     names = {-number: number.name for number in signal.Signals}
     if exit_code in names and names[exit_code] != "SIGKILL":
         return f"Your code crashed Python ({names[exit_code]})."

@@ -1,4 +1,4 @@
-"""Start a new Python that knows nothing of the instructor's environment."""
+"""Start a new Python that knows nothing of the user's environment."""
 
 import json
 import os
@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 import platformdirs
 
-from autograder.course.errors import UserError
-from autograder.sandbox.scratch import FOLDER_VARIABLES
+from labkit.running.limits import CannotRun
+from labkit.running.scratch import FOLDER_VARIABLES
 
 START_SECONDS = 300
 PROJECT = Path(__file__).resolve().parents[2]
@@ -23,6 +23,7 @@ _PASSED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "LD_LIBRARY_PATH", "SYSTEMRO
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _FIXED = {
     "NBGRADER_EXECUTION": "autograde",
+    "PYTHONBREAKPOINT": "0",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "LANG": "C.UTF-8",
@@ -38,14 +39,14 @@ _FIXED = {
 
 
 class Interpreter:
-    """A process that runs one module of `inside`. Its own errors are kept for `fail`."""
+    """A process that runs one module. Its own errors are kept for `fail`."""
 
     def __init__(self, module: str, root: Path, settings: dict[str, Any], **streams: Any) -> None:
         self._log = tempfile.TemporaryFile(dir=root)  # noqa: SIM115
         settings = settings | {"root": str(root), "grader": os.getpid()}
-        name = f"autograder.sandbox.inside.{module}"
+        safe_path = ["-P"] if sys.version_info >= (3, 11) else []
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", name, json.dumps(settings)],
+            [sys.executable, *safe_path, "-m", module, json.dumps(settings)],
             env=_environment(root),
             cwd=root,
             stderr=self._log,
@@ -57,9 +58,9 @@ class Interpreter:
         """Report a fault of the machinery, which is never the student's."""
         self._log.seek(0)
         said = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        raise UserError(
+        raise CannotRun(
             f"The process that runs the notebooks failed: {said or 'it was killed or hung'}. "
-            "No student is at fault. Check the installation and the free memory, and grade again."
+            "No student is at fault. Check the installation and the free memory, and try again."
         )
 
     def close(self) -> int:

@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from autograder.course.errors import UserError
+from labkit.running.limits import CannotRun
 
 FOLDER_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR")
 _MIN_FREE_BYTES = 16 * 2**20
@@ -35,11 +35,11 @@ def fill(root: Path, files: Mapping[str, Path]) -> tuple[int, int]:
     work.mkdir(parents=True)
     for name, source in files.items():
         if Path(name).anchor or ".." in Path(name).parts:
-            raise UserError(f"The file name {name!r} leads out of the notebook's folder.")
+            raise CannotRun(f"The file name {name!r} leads out of the notebook's folder.")
         (work / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, work / name)
     if shutil.disk_usage(root).free < _MIN_FREE_BYTES:
-        raise UserError(f"The disk that holds {root.parent} is full. Free some space on it.")
+        raise CannotRun(f"The disk that holds {root.parent} is full. Free some space on it.")
     given = list(sizes(home_in(root)))
     return len(given), sum(given)
 

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from autograder.sandbox import scratch
-from autograder.sandbox.inside.serving import prepare_for_students, serve
-from autograder.sandbox.inside.shell import Shell
+from labkit.running import scratch
+from labkit.running.inside.like_grader import hide_the_rest
+from labkit.running.inside.serving import prepare_for_students, serve
+from labkit.running.inside.shell import Shell
 
 
 def main() -> None:
@@ -24,10 +25,12 @@ def main() -> None:
     follower.start()
     shell = Shell.create()
     prepare_for_students(root)
+    if "packages" in settings:
+        hide_the_rest(root, settings["packages"])
     try:
         serve(shell, reader, writer, root, confine=lambda: None)
     finally:
-        follower.join(timeout=2)  # if the grader has died, it has tidying to do
+        follower.join(timeout=2)  # if the grader has died, the follower must clean up
         os._exit(1)
 
 

@@ -2,10 +2,12 @@
 
 import dataclasses
 
-from autograder.course.errors import UserError
-
 MB = 2**20
 _LARGEST = 10**9
+
+
+class CannotRun(Exception):
+    """A fault of the machine or the installation, never of the student's code."""
 
 
 class Stopped(Exception):
@@ -16,9 +18,9 @@ class Stopped(Exception):
 class Limits:
     """Seconds are spent computing or sleeping, not waiting for a busy machine."""
 
-    cell_seconds: float = 30
+    cell_seconds: float = 60
     exercise_seconds: float = 20
-    notebook_seconds: float = 900
+    notebook_seconds: float = 1500
     wall_factor: float = 20  # by the clock, each time limit is this many times as long
     memory_mb: float = 2048
     disk_mb: float = 256
@@ -32,7 +34,6 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in dataclasses.asdict(self).items():
             if type(value) not in (int, float) or not 0 < value <= _LARGEST:
-                raise UserError(
-                    f"The limit {name} must be a number above 0 and at most {_LARGEST:,}, "
-                    f"not {value!r}."
+                raise ValueError(
+                    f"{name} must be a number above 0 and at most {_LARGEST:,}, not {value!r}"
                 )

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from autograder.course.limits import MB, Limits, Stopped
-from autograder.sandbox import scratch
+from labkit.running import scratch
+from labkit.running.limits import MB, Limits, Stopped
 
 _ACTIVE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 

@@ -1,0 +1,1 @@
+"""What runs in the notebook's own process. A student's code can see all of it."""
