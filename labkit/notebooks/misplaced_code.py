@@ -7,7 +7,6 @@ from labkit.notebooks.statements import Statement, split_statements
 
 _FENCE = re.compile(r"(?m)^[ \t]*```.*\n?")
 _STARTS_AS_CODE = re.compile(r"\s*(def |class |import |from |@|#|```)")
-_INDENTED = re.compile(r"[ \t]+(?!def |class |@)\S")
 _LEAVES_FUNCTION = re.compile(r"(?m)^[ \t]+(return|yield)\b")
 
 
@@ -15,8 +14,9 @@ def split_functions(sources: Sequence[str | None]) -> Iterator[range]:
     """Yield each run of cells that one function was split over. A text cell is given as None."""
     head, last = 0, 0
     for number, source in enumerate([*sources, None]):
-        if source is not None and number and _INDENTED.match(Statement(source).code):
-            last = number if _LEAVES_FUNCTION.search(source) else last
+        if source is not None and number and Statement(source).code.startswith((" ", "\t")):
+            body = (statement for statement in split_statements(source) if not statement.function)
+            last = number if any(_LEAVES_FUNCTION.search(s.code) for s in body) else last
             continue
         if last > head and split_statements(sources[head] or "")[-1].function:
             yield range(head, last + 1)
