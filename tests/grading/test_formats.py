@@ -9,9 +9,22 @@ from autograder.course.folder import FORMAT, Course
 from tests.courses import PCA, feedback, grade, scores
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_stored_course_keeps_its_scores_marks_and_attempts(tmp_path, version):
-    shutil.unpack_archive(Path(__file__).with_name("formats") / f"{version}.zip", tmp_path)
+FORMATS = Path(__file__).with_name("formats")
+
+
+@pytest.mark.parametrize("stored", ["1-own-spec", *map(str, range(2, FORMAT + 1))])
+def test_a_course_with_its_own_spec_regrades_to_the_same_scores_and_marks(tmp_path, stored):
+    shutil.unpack_archive(FORMATS / f"{stored}.zip", tmp_path)
+    course = Course(tmp_path)
+    before = scores(course)
+    assert f"{len(before)} run now" in grade(course)
+    assert scores(course) == before
+    assert [before["first"][key] for key in ("whiten", "choose_k", "final")] == ["2", "1.5", "16.1"]
+    assert course.check_format() == FORMAT
+
+
+def test_format_1_keeps_its_scores_marks_and_attempts(tmp_path):
+    shutil.unpack_archive(FORMATS / "1.zip", tmp_path)
     course = Course(tmp_path)
     before, originals = scores(course), set(course.originals(PCA).rglob("*"))
     grade(course)
