@@ -15,17 +15,9 @@ def confinement_gap() -> str | None:
         return f"confinement needs Linux, and this is {system()}"
     if simulated := os.environ.get(SIMULATE):
         return f"{SIMULATE} is set to {simulated!r}"
-    from py_landlock import LandlockError
+    from autograder.sandbox.probe import probe  # Its libraries exist only on Linux.
 
-    try:
-        landlock_abi()
-    except LandlockError as error:
-        return f"Landlock, part of Linux since 5.13, cannot be used here: {error}"
-    try:
-        import pyseccomp  # noqa: F401
-    except (RuntimeError, OSError):
-        return "libseccomp is not installed (on Debian and Ubuntu: apt install libseccomp2)"
-    return None
+    return probe().gap
 
 
 def system() -> str:
@@ -35,7 +27,7 @@ def system() -> str:
 
 
 def landlock_abi() -> int:
-    """Return the version of Landlock that the kernel speaks."""
-    from py_landlock import get_abi_version
+    """Return the highest version of Landlock that works here."""
+    from autograder.sandbox.probe import probe
 
-    return get_abi_version()
+    return probe().abi

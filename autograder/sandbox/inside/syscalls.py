@@ -30,8 +30,10 @@ _ALLOWED = """
     timer_delete time gettimeofday clock_gettime clock_getres nanosleep clock_nanosleep
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
     sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt
-    kill tgkill seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self
+    kill tgkill seccomp
 """
+# By number, as libseccomp before 2.5.2 lacks their names. They are the same on x86-64 and ARM.
+_LANDLOCK = {"create_ruleset": 444, "add_rule": 445, "restrict_self": 446}
 _PARENT_ONLY = "setsid setpgid"
 # Landlock does not guard a file's mode, owner or dates. Pretending lets shutil.copy work.
 _PRETENDED_IN_CHILD = "chmod fchmodat"
@@ -56,6 +58,8 @@ def restrict_parent() -> None:
     _add(rules, seccomp.ERRNO(0), _PRETENDED)
     _add(rules, seccomp.ERRNO(errno.ENOTSUP), _UNSUPPORTED)
     _add(rules, seccomp.ERRNO(errno.EPERM), _REFUSED)
+    for number in _LANDLOCK.values():
+        rules.add_rule(seccomp.ALLOW, number)
     for name, *conditions in _allowed_with_conditions():
         rules.add_rule(seccomp.ALLOW, name, *conditions)
     rules.load()
