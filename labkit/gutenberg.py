@@ -6,7 +6,9 @@ from pathlib import Path
 
 from labkit.excerpts import Excerpts, sample_excerpts
 
-GUTENBERG = "https://www.gutenberg.org"
+# Project Gutenberg keeps its main site for people, and sends programs to mirrors. This is its own.
+MIRROR = "https://gutenberg.pglaf.org"
+BOOK_PAGES = "https://www.gutenberg.org/ebooks"
 CACHE = "~/.cache/lowrank"
 EBOOK_NUMBERS = {"Kant": 4280, "Russell": 5827}
 MAX_BYTES = 50_000_000  # War and Peace is about 3 MB.
@@ -38,7 +40,7 @@ def load_kant_russell(
     length: int = 3000,
     *,
     download: bool = False,
-    mirror: str = GUTENBERG,
+    mirror: str = MIRROR,
 ) -> Excerpts:
     """Return excerpts of *The Critique of Pure Reason* and *The Problems of Philosophy*.
 
@@ -48,14 +50,14 @@ def load_kant_russell(
     paths = []
     for author, number in EBOOK_NUMBERS.items():
         path = Path(folder).expanduser() / f"{author.lower()}_{number}.txt"
-        url = f"{mirror.rstrip('/')}/cache/epub/{number}/pg{number}.txt"
+        by_hand = f"open {BOOK_PAGES}/{number} in a browser and save its plain text as {path}"
         if not path.exists():
             if not download:
                 raise FileNotFoundError(
                     f"{author}'s book does not ship with the course. Pass download=True to fetch "
-                    f"it, or save {url} as {path}."
+                    f"it, or {by_hand}."
                 )
-            _download(url, path)
+            _download(f"{mirror.rstrip('/')}/cache/epub/{number}/pg{number}.txt", path, by_hand)
         paths.append(path)
     excerpts = load_two_texts(paths[0], paths[1], seed, n_excerpts, length)
     return excerpts._replace(authors=("Kant", "Russell"))
@@ -81,12 +83,12 @@ def _one_line(content: bytes, source: str) -> str:
     return " ".join(unicodedata.normalize("NFC", str(text)).split())
 
 
-def _download(url: str, path: Path) -> None:
+def _download(url: str, path: Path, by_hand: str) -> None:
     # Imported late: these take longer to import than the digits take to load.
     from http.client import HTTPException
     from urllib.request import urlopen
 
-    advice = f"Save that page as {path} yourself, or use load_two_authors(), which works offline."
+    advice = f"You can {by_hand}, or use load_two_authors(), which works offline."
     try:
         with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
             content = response.read(MAX_BYTES + 1)

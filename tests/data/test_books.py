@@ -1,5 +1,6 @@
 """Excerpts of a reader's own books, and the download of Kant and Russell from a local server."""
 
+import io
 import os
 import subprocess
 import sys
@@ -126,8 +127,20 @@ def test_a_reply_that_is_not_a_whole_book_is_not_kept(site, tmp_path, reply):
 def test_offline_the_message_says_what_to_do(site):
     site.shutdown()
     site.server_close()
-    with pytest.raises(ConnectionError, match=r"offline\? Save that page as .*kant_4280\.txt"):
+    with pytest.raises(ConnectionError, match=r"offline\? .*/ebooks/4280 .*kant_4280\.txt"):
         site.load(download=True)
+
+
+def test_the_main_site_is_left_to_people(tmp_path, monkeypatch):
+    asked = []
+
+    def answer_locally(url, timeout):
+        asked.append(url)
+        return io.BytesIO(ebook(PROSE).encode())
+
+    monkeypatch.setattr("urllib.request.urlopen", answer_locally)
+    load_kant_russell(tmp_path, download=True, **SMALL)
+    assert asked == [f"https://gutenberg.pglaf.org/cache/epub/{n}/pg{n}.txt" for n in (4280, 5827)]
 
 
 def run_experiment(folder):
