@@ -11,10 +11,11 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config, PyFileConfigLoader
 
-from autograder.course.cells import cell_key, has_points, is_answer, tested_exercise
+from autograder.course.cells import cell_key, has_points, is_answer, is_test, tested_exercise
 from autograder.course.errors import UserError
 from autograder.course.files import digest, digest_of_files, files_in
 from autograder.course.folder import Course
+from autograder.course.headings import heading_above
 from autograder.course.settings import Settings, read_settings
 from autograder.course.sheet import Sheet, student_notebook
 
@@ -32,6 +33,7 @@ class Question:
     points: float
     is_code: bool
     answers: tuple[str, ...]
+    title: str = ""  # what students know it by, unless it is a test
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,7 @@ def _questions(sheet: Sheet, several: bool) -> list[Question]:
             # A second test of one answer follows the first, with no answer cell between them.
             answers = tuple(above) or (questions[-1].answers if questions else ())
             named = key if several or column in taken else column
-            questions.append(Question(key, named, points, cell.cell_type == "code", answers))
+            title = "" if is_test(cell) else heading_above(sheet.student, cell) or "Written answer"
+            questions.append(Question(key, named, points, cell.cell_type == "code", answers, title))
             above = []
     return questions

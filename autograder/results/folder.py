@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, files_in, write_whole
 from autograder.results.pages import render
+from autograder.results.pictures import pictures_by_question
 from autograder.results.report import report_html
 from autograder.results.standing import Standings
 from autograder.results.tables import scores_csv
@@ -26,6 +27,8 @@ def _write_feedback(assignment: Assignment, standings: Standings) -> None:
     design = digest_of_files(files_in(Path(__file__).parent))
     for standing in standings.students:
         page = assignment.course.feedback(name, standing.student.id)
-        stamp = f"<!-- {digest([design, repr(standing)])} -->\n"
+        pictures = pictures_by_question(assignment, standing)
+        stamp = f"<!-- {digest([design, repr(standing), repr(pictures)])} -->\n"
         if not page.exists() or not page.read_bytes().endswith(stamp.encode()):
-            write_whole(page, render("feedback.html", assignment=name, standing=standing) + stamp)
+            html = render("feedback.html", assignment=name, standing=standing, pictures=pictures)
+            write_whole(page, html + stamp)
