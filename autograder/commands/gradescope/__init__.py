@@ -1,11 +1,13 @@
 """`lowrank gradescope`: a zip of this grader, one assignment, and the scripts that run them."""
 
 import dataclasses
-import importlib.metadata
+import sys
 from pathlib import Path
 
 import autograder
 import solutions
+from autograder.commands.gradescope.requirements import requirements
+from autograder.commands.gradescope.resources import Resources
 from autograder.commands.terminal import tell
 from autograder.commands.workers import make_grader
 from autograder.course.assignment import Assignment, load_assignment
@@ -14,20 +16,21 @@ from autograder.course.folder import SEED_FILE, Course
 from autograder.exercises.handout import kit_files, zipped
 
 HERE = Path(__file__).parent
-ONLY_FOR_THE_BOOK = ("docutils", "jupyter-book", "jupytext", "pybtex", "sphinx")
 
 
 def run(assignment: str | None, course: Path) -> None:
     opened = Course.open(course)
     for name in [assignment] if assignment else opened.assignments():
-        tell(f"Autograder: {write_bundle(load_assignment(opened, name))}")
+        loaded = load_assignment(opened, name)
+        resources = Resources.of(loaded)
+        tell(f"Autograder: {write_bundle(loaded, resources)}", resources.advice)
 
 
-def write_bundle(assignment: Assignment) -> Path:
+def write_bundle(assignment: Assignment, resources: Resources) -> Path:
     make_grader(assignment)  # to find a faulty spec here, and not on Gradescope
     course = assignment.course
     code = "\n".join(cell.source for sheet in assignment.sheets for cell in sheet.student.cells)
-    paths = {name: HERE / name for name in ("setup.sh", "run_autograder")}
+    paths = {name: HERE / name for name in ("setup.sh", "run_autograder", "not_graded.json")}
     paths |= {f"packages/{name}": file for name, file in kit_files(code).items()}
     for package in (autograder, solutions):
         for name, file in files_in(Path(package.__path__[0])).items():
@@ -37,19 +40,12 @@ def write_bundle(assignment: Assignment) -> Path:
     own = [file for folder in folders for file in files_in(folder).values()]
     for file in filter(Path.exists, [*own, course.root / SEED_FILE, course.config_file]):
         paths[f"course/{file.relative_to(course.root).as_posix()}"] = file
-    limits = [
-        f"{name} = {value}"
-        for name, value in dataclasses.asdict(assignment.settings.limits).items()
-    ]
+    limits = [f"{name} = {value}" for name, value in dataclasses.asdict(resources.limits).items()]
     files = {name: file.read_bytes() for name, file in paths.items()}
     files["course/course.toml"] = "\n".join(["[limits]", *limits]).encode()
-    files["requirements.txt"] = "\n".join(_requirements()).encode()
+    files["seconds.txt"] = str(resources.seconds_to_grade).encode()
+    # The pinned libraries may exist only for this version of Python.
+    files["python.txt"] = f"python{sys.version_info.major}.{sys.version_info.minor}".encode()
+    files |= {name: "\n".join(lines).encode() for name, lines in requirements(assignment).items()}
     write_whole(target := course.root / "gradescope" / f"{assignment.name}.zip", zipped(files))
     return target
-
-
-def _requirements() -> list[str]:
-    declared = importlib.metadata.requires("lowrank-course") or []
-    return [
-        line for line in declared if "extra" not in line and not line.startswith(ONLY_FOR_THE_BOOK)
-    ]

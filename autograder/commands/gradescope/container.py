@@ -25,7 +25,6 @@ def main(root: Path) -> None:
     assignment = load_assignment(course, name)
     receipt = Receipt(Student("student", "student", FOLDER))
     submission = Submission(receipt, files_in(root / "submission"), "", None)
-    (root / "results").mkdir(exist_ok=True)
     with _sandbox(assignment, root) as sandbox:
         result, _ = make_grader(assignment).grade(submission, sandbox)
     write_whole(
@@ -56,8 +55,8 @@ def _results(assignment: Assignment, result: Result) -> dict[str, Any]:
         # Gradescope demands a number, but the student sees why at once, and can try again.
         return plain | {"score": 0, "output": f"Not scored, {result.status}. Hand it in again."}
     automatic = [q for q in assignment.questions if q.key in result.verdicts]
-    by_hand = [q.column for q in assignment.questions if q not in automatic]
-    marked = [f"Marked by hand, later: {', '.join(by_hand)}."] if by_hand else []
+    by_hand = [q for q in assignment.questions if q not in automatic]
+    marked = [f"Marked by hand, later: {q.title or q.column}" for q in by_hand]
     tests = [
         {
             "name": question.column,
