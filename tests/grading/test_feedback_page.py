@@ -72,7 +72,7 @@ def test_feedback_on_a_phone(tmp_path):
         page.set_viewport_size({"width": 375, "height": 700})
         page.goto(course.feedback(PCA, "synthetic").as_uri())
         question = page.locator("section").last
-        assert question.locator("h2 b").inner_text() == "Question: known faces and strangers"
+        assert question.locator("h2 strong").inner_text() == "Question: known faces and strangers"
         assert "I use X*W and Z*W.T, as" in question.inner_text()
         assert comment in question.inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
