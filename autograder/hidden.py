@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.course.cells import tested_exercise
 from autograder.course.folder import SEED_FILE, Course
 from autograder.exercises.recorder import record
-from autograder.exercises.registry import course_exercises
+from autograder.specs.catalogue import course_exercises
 from labkit.checking.calling import call
 from labkit.checking.judging import judge
 

@@ -18,6 +18,7 @@ from autograder.course.folder import Course
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.spreadsheet import csv_bytes
 from autograder.course.submission import Submission, read_submissions
+from autograder.exercises.staleness import stale_handout_notice
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.results.folder import write_results
@@ -67,6 +68,7 @@ def grade_class(assignment: Assignment, options: Options) -> None:
         standings = class_standings(assignment, submissions, ledger)
         write_results(assignment, standings)
     tell(*class_summary(assignment, standings, len(pending)))
+    tell(*stale_handout_notice(assignment))
 
 
 def _collect(assignment: Assignment, download: Path) -> None:

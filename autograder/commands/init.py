@@ -5,12 +5,14 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.commands.release import release
+from autograder.commands.release import contents, make_handout
 from autograder.commands.terminal import tell
+from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, SEED_FILE, Course
 from autograder.exercises.markdown import assignment_names, sheet_from_markdown
+from autograder.exercises.staleness import spec_files
 from autograder.specs.catalogue import built_in_exercises
 
 STARTER = Path(__file__).parents[1] / "course" / "starter"
@@ -43,10 +45,29 @@ def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, l
         for file, text in starters.items():
             if not file.exists():
                 write_whole(file, text)
+        faults = []
         for name in names or assignment_names():
-            if name not in kept:
-                notebook = sheet_from_markdown(name, built_in_exercises()).instructor
-                write_whole(course.source(name) / f"{name}.ipynb", nbformat.writes(notebook))
-            if not course.handout(name).exists():
-                release(course, name, overwrite=name not in kept)
+            try:
+                _add_assignment(course, name, is_new=name not in kept)
+            except UserError as error:
+                faults.append(str(error))
+    if faults:
+        raise UserError("\n".join(faults))
     return course, kept
+
+
+def _add_assignment(course: Course, name: str, is_new: bool) -> None:
+    if not is_new and course.handout(name).exists():
+        return
+    file = course.source(name) / f"{name}.ipynb"
+    built_in = nbformat.writes(sheet_from_markdown(name, built_in_exercises()).instructor).encode()
+    if is_new:
+        write_whole(file, built_in)
+    if not course.handout(name).exists():
+        assignment = load_assignment(course, name)
+        # The test suite proves the built-in assignments, as long as nothing in them is changed.
+        is_ours = len(assignment.sheets) == 1 and file.exists() and file.read_bytes() == built_in
+        is_proved = is_ours and not spec_files(assignment)
+        handout = make_handout(assignment, is_proved, overwrite=is_new)
+        if assignment.source.everything or not is_proved:
+            tell(f"{name}:", *contents(handout))

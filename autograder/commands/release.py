@@ -1,29 +1,67 @@
-"""`lowrank release`: make the student's version of an assignment."""
+"""`lowrank release`: prove an assignment, and make the student's version of it."""
 
+import itertools
 import logging
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from autograder.commands.proof import prove
 from autograder.commands.terminal import tell
-from autograder.course.assignment import load_assignment
+from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.folder import Course
-from autograder.exercises.release import write_handout
+from autograder.exercises.release import Handout, prepare_handout, write_handout
 from autograder.results.gradebook.connection import open_gradebook
 from autograder.results.gradebook.structure import update_structure
 from autograder.specs.catalogue import course_exercises
 
+MOST_LISTED = 20  # files of one folder
 log = logging.getLogger(__name__)
 
 
 def run(assignment: str, course: Path) -> None:
     with (opened := Course.open(course)).locked():
-        tell(f"Handout: {release(opened, assignment)}")
+        release(opened, assignment)
 
 
-def release(course: Course, name: str, overwrite: bool = True) -> Path:
-    """Write the student's version of `source/<name>`, and return the handout zip."""
-    log.info("release: %s", name)
-    assignment = load_assignment(course, name)
-    with open_gradebook(course) as gradebook:
+def release(course: Course, name: str) -> Path:
+    """Write the student's version of `source/<name>`, say what is in it, and return the zip."""
+    handout = make_handout(load_assignment(course, name))
+    tell("Proved: the model answers pass every automatic test, and the blank notebook none.")
+    tell(*contents(handout), f"Handout: {course.handout(name)}")
+    return course.handout(name)
+
+
+def make_handout(
+    assignment: Assignment, is_proved: bool = False, overwrite: bool = True
+) -> Handout:
+    log.info("release: %s", assignment.name)
+    exercises = course_exercises(assignment.course.exercises, assignment.exercises)
+    handout = prepare_handout(assignment, exercises)
+    if not is_proved:
+        prove(handout)
+    with open_gradebook(assignment.course) as gradebook:
         update_structure(gradebook, assignment)
-    exercises = course_exercises(course.exercises, assignment.exercises)
-    return write_handout(assignment, exercises, overwrite)
+    write_handout(handout, overwrite)
+    return handout
+
+
+def contents(handout: Handout) -> Iterator[str]:
+    yield "In the handout:"
+    yield from _listing({name: handout.remarks.get(name, "") for name in handout.files})
+    if handout.left_out:
+        yield "Left out:"
+        yield from _listing(handout.left_out)
+        table = f"[assignments.{handout.assignment.name}]"
+        yield f'To add a file, write files = ["its name"] under {table} in course.toml.'
+
+
+def _listing(remarks: Mapping[str, str]) -> Iterator[str]:
+    """Yield a line for each file, or one for a folder of many."""
+
+    def group(name: str) -> tuple[str, str]:
+        return name.partition("/")[0], remarks[name]
+
+    for (top, remark), members in itertools.groupby(sorted(remarks, key=group), group):
+        names = list(members)
+        for shown in names if len(names) <= MOST_LISTED else [f"{top}/, {len(names)} files"]:
+            yield f"  {shown} ({remark})" if remark else f"  {shown}"

@@ -2,24 +2,26 @@
 
 import contextlib
 import functools
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Config
 
 from autograder.course.cells import cell_key, has_points, is_answer, tested_exercise
 from autograder.course.errors import UserError
 from autograder.course.files import digest, digest_of_files, files_in
 from autograder.course.folder import Course
+from autograder.course.markers import check_notebook, regions
+from autograder.course.nbgrader_settings import read_nbgrader_settings
 from autograder.course.settings import Settings, read_settings
 from autograder.course.sheet import Sheet, student_notebook
+from autograder.course.source_files import SourceFiles
+from autograder.course.spec_tests import check_spec_tests
 
 _PROJECT = Path(__file__).parents[2]
-_MARKERS = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 RESERVED_COLUMNS = {"student", "status", "total", "late_penalty", "final", "name", "notes"}
 
 
@@ -40,11 +42,12 @@ class Assignment:
     settings: Settings
     name: str
     sheets: tuple[Sheet, ...]
-    files: dict[str, Path]  # all that lies beside the notebooks
+    source: SourceFiles
+    files: dict[str, Path]  # those of the source that a notebook is given when it is graded
 
     @functools.cached_property
     def questions(self) -> list[Question]:
-        several = len(self.sheets) > 1
+        several = sum(sheet.has_work for sheet in self.sheets) > 1
         return [question for sheet in self.sheets for question in _questions(sheet, several)]
 
     @property
@@ -61,10 +64,15 @@ class Assignment:
         packages = [_PROJECT / name for name in ("autograder", "labkit", "solutions")]
         code = [file for folder in packages for file in sorted(folder.rglob("*.py"))]
         folders = (self.course.source(self.name), self.course.exercises)
+        # These may be links, which lead out of the folders.
+        given = [self.source.folder / f"{sheet.name}.ipynb" for sheet in self.sheets]
+        given += [*self.files.values(), self.course.config_file]
         return digest(
             [
                 *(file.read_bytes() for file in code),
                 *(digest_of_files(files_in(folder)) for folder in folders),
+                *(file.read_bytes() for file in given if file.exists()),
+                *self.files,
                 self.course.seed() if self.exercises else "",
                 repr(self.settings.limits),
             ]
@@ -83,40 +91,27 @@ class Assignment:
 
 def load_assignment(course: Course, name: str) -> Assignment:
     course.check_assignment(name)
-    config = _nbgrader_config(course)
-    files = files_in(course.source(name))
-    sheets = tuple(
-        _sheet(course, file, config) for file in sorted(course.source(name).glob("*.ipynb"))
-    )
-    _refuse_strays(course.source(name), sheets)
-    names = {sheet.name for sheet in sheets}
-    beside = {key: file for key, file in files.items() if not _may_hold_answers(file, names)}
-    return Assignment(course, read_settings(course), name, sheets, beside)
+    nbgrader, settings = read_nbgrader_settings(course.config_file), read_settings(course)
+    folder = course.source(name)
+    notebooks = [file for file in sorted(folder.glob("*.ipynb")) if not nbgrader.ignores(file.name)]
+    if not notebooks:
+        raise UserError(f"c.CourseDirectory.ignore matches every notebook in {folder}.")
+    sheets = tuple(_sheet(course, file, nbgrader.config) for file in notebooks)
+    listed = settings.assignments[name].files if name in settings.assignments else []
+    source = SourceFiles(folder, sheets, nbgrader, listed)
+    _refuse_strays(source)
+    return Assignment(course, settings, name, sheets, source, source.for_grading())
 
 
-def _may_hold_answers(file: Path, sheets: set[str]) -> bool:
-    """Tell a backup, an export or a draft of a notebook, which no student is to be given."""
-    packed_copy = file.stem in sheets and file.suffix in (".pdf", ".zip", ".docx")
-    return ".ipynb" in file.name or packed_copy or bool(_MARKERS.search(file.read_bytes()))
-
-
-def _refuse_strays(folder: Path, sheets: tuple[Sheet, ...]) -> None:
+def _refuse_strays(source: SourceFiles) -> None:
     """A copy or a scratch notebook beside one of ours would count as part of the assignment."""
-    tested = {sheet.name: set(sheet.exercises) for sheet in sheets}
-    own = tested.get(folder.name)
-    for sheet in sheets:
-        is_stray = own and (own & tested[sheet.name] or not _questions(sheet, several=True))
-        if is_stray and sheet.name != folder.name:
-            raise UserError(f"Move {sheet.name}.ipynb out of {folder}: it is a copy or a draft.")
-
-
-def _nbgrader_config(course: Course) -> Config:
-    if not course.config_file.exists():
-        return Config()
-    try:
-        return PyFileConfigLoader(course.config_file.name, str(course.root)).load_config()
-    except Exception as error:
-        raise UserError(f"{course.config_file} could not be loaded: {error!r}") from error
+    tested = {sheet.name: set(sheet.exercises) for sheet in source.sheets}
+    own = tested.get(source.folder.name)
+    for sheet in source.sheets:
+        if own and sheet.name != source.folder.name:
+            name = f"{sheet.name}.ipynb"
+            if own & tested[sheet.name] or not (sheet.has_work or name in source.for_students):
+                raise UserError(f"Move {name} out of {source.folder}: it is a copy or a draft.")
 
 
 def _sheet(course: Course, file: Path, config: Config) -> Sheet:
@@ -127,9 +122,11 @@ def _sheet(course: Course, file: Path, config: Config) -> Sheet:
         with contextlib.chdir(course.root):
             for step in (IncludeHeaderFooter, InstantiateTests):
                 resources = {"metadata": {"path": str(file.parent)}}
-                instructor, _ = step(config=config).preprocess(instructor, resources)
+                instructor, _ = step(config=config)(instructor, resources)
+        check_notebook(file.name, instructor, regions(config), only_fatal=True)
+        check_spec_tests(file.name, instructor)
         student = student_notebook(instructor, config)
-    except OSError:
+    except (OSError, UserError):
         raise
     except Exception as error:
         cause = str(error).partition("\n")[0]

@@ -33,16 +33,23 @@ def mirror(folder: Path, files: Mapping[str, bytes]) -> None:
         write_whole(folder / name, content)
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """Return the ordinary files under `folder` by relative name, without links or litter."""
+def files_in(folder: Path, follow_links: bool = False) -> dict[str, Path]:
+    """Return the files under `folder` by relative name. Follow only an instructor's links."""
     found = {}
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, followlinks=follow_links):
         folders[:] = [name for name in folders if name not in (".ipynb_checkpoints", "__pycache__")]
+        if follow_links:
+            folders[:] = [name for name in folders if not _leads_back(Path(parent, name))]
         for name in names:
             path = Path(parent, name)
-            if not name.endswith(UNFINISHED) and not path.is_symlink() and path.is_file():
+            is_allowed = follow_links or not path.is_symlink()
+            if not name.endswith(UNFINISHED) and is_allowed and path.is_file():
                 found[path.relative_to(folder).as_posix()] = path
     return dict(sorted(found.items()))
+
+
+def _leads_back(folder: Path) -> bool:
+    return any(above.resolve().is_relative_to(folder.resolve()) for above in folder.parents)
 
 
 def digest(parts: Iterable[bytes | str]) -> str:

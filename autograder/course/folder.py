@@ -24,6 +24,9 @@ class Course:
     def open(cls, path: Path) -> "Course":
         course = cls(path.resolve())
         if not (course.root / "source").is_dir():
+            from autograder.course.nbgrader_settings import read_nbgrader_settings  # slow to import
+
+            read_nbgrader_settings(course.config_file)  # It names a setting that moves the folder.
             found = "has no source/ folder" if course.root.exists() else "does not exist"
             raise UserError(
                 f"{path} is not a course: it {found}. Give the right folder with --course, "

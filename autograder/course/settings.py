@@ -54,6 +54,7 @@ class Deadline(_Table):
     due: Moment | None = None
     extensions: dict[str, Moment | Amount] = {}
     handed_in: dict[str, Moment] = {}
+    files: list[str] = []  # for the handout, besides those that the notebook uses
 
 
 class Settings(_Table):

@@ -3,13 +3,14 @@
 import copy
 import functools
 import re
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator, ValidationError
 from traitlets.config import Config
 
-from autograder.course.cells import grade_id_of, label_of, tested_exercise
+from autograder.course.cells import grade_id_of, has_points, is_answer, label_of, tested_exercise
 from autograder.course.errors import UserError
 from labkit.notebooks.cells import clean_cell, give_ids
 
@@ -23,6 +24,13 @@ _RELEASE_STEPS = (
     preprocessors.ComputeChecksums,
 )
 _SHOWN_POINTS = re.compile(r"^(#+ .*)\((?:[\d.]+ )?points?\)[ \t]*$", re.MULTILINE)
+# Other metadata can hold anything: an extension's copy of the cell, a widget's state, a note.
+_CELL_METADATA = {"nbgrader", "tags", "deletable", "editable", "id", "jupyter", "slideshow"}
+_CELL_METADATA |= {"format", "raw_mimetype"}
+_LABEL = {"grade", "solution", "locked", "task", "grade_id", "points"}
+_LABEL |= {"schema_version", "cell_type", "checksum"}
+_NOTEBOOK_METADATA = {"kernelspec", "language_info"}
+_LINK = r"""(?m)attachment:{}\s*(?:[)"'>]|$)"""
 _validator = functools.cache(MetadataValidator)
 
 
@@ -35,6 +43,7 @@ class Sheet:
         self.released = [cell.source for cell in self.cells]
         self.full_sources = {grade_id_of(cell): cell.source for cell in instructor.cells}
         self.exercises = list(filter(None, map(tested_exercise, instructor.cells)))
+        self.has_work = any(is_answer(cell) or has_points(cell) for cell in instructor.cells)
         give_ids(self.cells)
         for number, cell in enumerate(self.cells, 1):
             self._complete(cell, number)
@@ -55,13 +64,32 @@ class Sheet:
         _renew_label(cell)
 
 
-def student_notebook(instructor: NotebookNode, config: Config | None = None) -> NotebookNode:
+def student_notebook(
+    instructor: NotebookNode, config: Config | None = None, needs_roles: bool = True
+) -> NotebookNode:
     """Return the same cells without answers, model answers, hidden tests or outputs."""
     notebook = copy.deepcopy(instructor)
     show_points(notebook)
-    for step in _RELEASE_STEPS:
-        notebook, _ = step(config=config or Config()).preprocess(notebook, {})
+    for kind in _RELEASE_STEPS:
+        step = kind(config=config or Config())
+        step.check_attachment_leakage = False  # Such a picture is removed below.
+        if not needs_roles:
+            step.enforce_metadata = False
+        if step.enabled or kind is not preprocessors.LockCells:
+            notebook, _ = step.preprocess(notebook, {})
+    _keep_only(notebook.metadata, _NOTEBOOK_METADATA)
+    for cell in notebook.cells:
+        _keep_only(cell.metadata, _CELL_METADATA)
+        _keep_only(cell.metadata.get("nbgrader", {}), _LABEL)
+        pictures, text = cell.get("attachments", {}), unquote(cell.source)
+        shown = {name for name in pictures if re.search(_LINK.format(re.escape(name)), text)}
+        _keep_only(pictures, shown)
     return notebook
+
+
+def _keep_only(entries: dict[str, object], keys: set[str]) -> None:
+    for key in entries.keys() - keys:
+        del entries[key]
 
 
 def show_points(notebook: NotebookNode) -> None:

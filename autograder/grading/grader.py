@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from autograder.course.assignment import Assignment
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
-from autograder.course.side_files import side_files
 from autograder.course.submission import Submission
 from autograder.grading.execute import Run, cells_for_scores, code_cells
+from autograder.grading.files import files_for
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
 from autograder.repair.template import Kind, template_of
@@ -39,13 +39,12 @@ class Grader:
             return result, {}
         problem = [f"Part of the upload was lost: {receipt.problem}."] if receipt.problem else []
         result.notes = list(dict.fromkeys([*problem, *receipt.notes, *choice.notes]))
-        sizes = {name: file.stat().st_size for name, file in submission.files.items()}
-        beside = {name: submission.files[name] for name in side_files(sizes, assignment.files)}
+        files = files_for(assignment, submission, choice.files)
         notebooks = {}
         for sheet in assignment.sheets:
             if repaired := choice.notebooks.get(sheet.name):
                 notebook = notebooks[sheet.name] = repaired.notebook
-                run = self._run(sheet, notebook, sandbox, beside | assignment.files)
+                run = self._run(sheet, notebook, sandbox, files)
                 result.notes += repaired.notes + run.notes
                 read_scores(sheet, notebook, run.verdicts, result)
         finish(assignment, list(notebooks.values()), result)

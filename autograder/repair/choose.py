@@ -44,7 +44,7 @@ def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> 
     if not choice.files:
         return _mistaken(assignment, readable) if files else RepairedChoice(state=State.NO_FILE)
     choice.notes += [f"{_short(name)} could not be read: {why}." for name, why in causes.items()]
-    missing = [sheet.name for sheet in assignment.sheets if sheet.name not in choice.files]
+    missing = [s.name for s in assignment.sheets if s.has_work and s.name not in choice.files]
     choice.notes += [f"{name}.ipynb was not handed in." for name in missing]
     return choice
 

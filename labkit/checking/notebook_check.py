@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import runpy
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ def check(function: Callable[..., Any]) -> None:
 
 def recordings_in(*folders: Path) -> dict[str, recording.Recording]:
     """Return the recorded checks in these folders, by exercise."""
+    for rules in (file for folder in folders for file in folder.glob(f"*{recording.RULES_SUFFIX}")):
+        runpy.run_path(str(rules))
     files = [file for folder in folders for file in sorted(folder.glob(f"*{recording.SUFFIX}"))]
     return {name: found for file in files for name, found in _load(file.read_bytes()).items()}
 

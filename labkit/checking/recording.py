@@ -12,6 +12,7 @@ from labkit.checking import wire
 from labkit.checking.rules.base import Rule
 
 SUFFIX = ".checks"
+RULES_SUFFIX = ".rules.py"  # beside a recording that names rules of the course's own
 
 
 @dataclass(frozen=True)

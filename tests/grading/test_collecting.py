@@ -111,7 +111,7 @@ def test_a_copy_of_the_source_is_never_released(course):
     (course.source(PCA) / "extra.csv").write_text("1,2")
     with zipfile.ZipFile(release(course, PCA)) as handout:
         names = {name.partition("/")[2] for name in handout.namelist() if "labkit" not in name}
-    assert names == {f"{PCA}.ipynb", f"{PCA}.checks", "extra.csv"}
+    assert names == {f"{PCA}.ipynb", f"{PCA}.checks"}
     (course.source(PCA) / f"{PCA}-Copy1.ipynb").write_bytes(source)
     with pytest.raises(UserError, match="Move 03-pca-Copy1"):
         release(course, PCA)

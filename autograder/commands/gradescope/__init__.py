@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib.metadata
+import json
 from pathlib import Path
 
 import autograder
@@ -35,6 +36,7 @@ def write_bundle(assignment: Assignment) -> Path:
                 paths[f"packages/{package.__name__}/{name}"] = file
     folders = (course.source(assignment.name), course.exercises)
     own = [file for folder in folders for file in files_in(folder).values()]
+    own += assignment.files.values()  # Some may be links.
     for file in filter(Path.exists, [*own, course.root / SEED_FILE, course.config_file]):
         paths[f"course/{file.relative_to(course.root).as_posix()}"] = file
     limits = [
@@ -42,7 +44,10 @@ def write_bundle(assignment: Assignment) -> Path:
         for name, value in dataclasses.asdict(assignment.settings.limits).items()
     ]
     files = {name: file.read_bytes() for name, file in paths.items()}
-    files["course/course.toml"] = "\n".join(["[limits]", *limits]).encode()
+    listed = (
+        f"assignments.{json.dumps(assignment.name)}.files = {json.dumps(assignment.source.listed)}"
+    )
+    files["course/course.toml"] = "\n".join([listed, "[limits]", *limits]).encode()
     files["requirements.txt"] = "\n".join(_requirements()).encode()
     write_whole(target := course.root / "gradescope" / f"{assignment.name}.zip", zipped(files))
     return target

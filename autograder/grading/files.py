@@ -1,0 +1,41 @@
+"""The files that lie in a notebook's folder while it is graded."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from nbgrader import utils
+
+from autograder.course.assignment import Assignment
+from autograder.course.side_files import side_files
+from autograder.course.submission import Submission
+
+
+def files_for(
+    assignment: Assignment, submission: Submission, chosen: Mapping[str, str]
+) -> dict[str, Path]:
+    """Return the files by name. `chosen` names the submission's file for each sheet."""
+    ours = assignment.files | _notebooks(assignment, submission, chosen)
+    sizes = {
+        name: file.stat().st_size
+        for name, file in submission.files.items()
+        if not assignment.source.nbgrader.ignores(name)
+    }
+    return {name: submission.files[name] for name in side_files(sizes, ours)} | ours
+
+
+def _notebooks(
+    assignment: Assignment, submission: Submission, chosen: Mapping[str, str]
+) -> dict[str, Path]:
+    """A notebook may open itself, or `%run` another. It finds the student's, as under nbgrader."""
+    found = {}
+    for sheet in assignment.sheets:
+        name = f"{sheet.name}.ipynb"
+        if sheet.name in chosen:
+            found[name] = submission.files[chosen[sheet.name]]
+        # A notebook of helpers need not be handed in, and a read-only one cannot be changed.
+        is_locked = any(cell.cell_type == "code" and utils.is_locked(cell) for cell in sheet.cells)
+        is_public = sheet.released == [cell.source for cell in sheet.instructor.cells]
+        is_helper = is_public and not sheet.has_work and name in assignment.source.used_by_source
+        if is_helper and (is_locked or name not in found):
+            found[name] = assignment.source.folder / name
+    return found
