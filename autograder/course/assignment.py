@@ -110,7 +110,8 @@ def _refuse_strays(source: SourceFiles) -> None:
     for sheet in source.sheets:
         if own and sheet.name != source.folder.name:
             name = f"{sheet.name}.ipynb"
-            if own & tested[sheet.name] or not (sheet.has_work or name in source.for_students):
+            is_used = name in source.for_students or name in source.for_tests
+            if own & tested[sheet.name] or not (sheet.has_work or is_used):
                 raise UserError(f"Move {name} out of {source.folder}: it is a copy or a draft.")
 
 

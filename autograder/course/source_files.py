@@ -56,6 +56,12 @@ class SourceFiles:
         return {name: files[name] for name in sorted(used)}
 
     @functools.cached_property
+    def for_tests(self) -> set[str]:
+        """What the notebooks use when they are graded, although students do not get it."""
+        hidden = {n: file for n, file in self._not_ignored.items() if n not in self.for_students}
+        return used_files(hidden, [sheet.cells for sheet in self.main_sheets])
+
+    @functools.cached_property
     def used_by_source(self) -> set[str]:
         return used_files(self.everything, [sheet.instructor.cells for sheet in self.main_sheets])
 
@@ -83,7 +89,7 @@ class SourceFiles:
     def _is_given_with_specs(self, name: str) -> bool:
         if name in self.for_students:
             return not self.holds_answers(name)
-        return name in self._used_by_hidden_tests
+        return name in self.for_tests
 
     def _is_given_by_nbgrader(self, name: str) -> bool:
         """Give all, but a copy of a notebook or a linked folder only if the source uses it."""
@@ -94,12 +100,6 @@ class SourceFiles:
         if is_copy or is_linked or ".ipynb" in file.name:
             return name in self.used_by_source or name in self.for_students
         return True
-
-    @functools.cached_property
-    def _used_by_hidden_tests(self) -> set[str]:
-        notebooks = [sheet.cells for sheet in self.main_sheets]
-        hidden = {n: file for n, file in self._not_ignored.items() if n not in self.for_students}
-        return used_files(hidden, notebooks)
 
     @functools.cached_property
     def _not_ignored(self) -> dict[str, Path]:

@@ -6,6 +6,8 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import nbformat
+
 from autograder.course.assignment import Assignment
 from autograder.course.cells import grade_id_of, label_of
 from autograder.course.files import digest, digest_of_files, write_whole
@@ -54,11 +56,13 @@ def _digests(assignment: Assignment) -> dict[str, str]:
     """Digest only what the instructor wrote: no outputs, and none of our defaults."""
     source, settings = assignment.source, assignment.course.settings_file
     # From the files, because nbgrader gives generated tests a new salt at each load.
-    notebooks = [(source.folder / f"{s.name}.ipynb").read_bytes() for s in source.main_sheets]
+    notebooks = [
+        (source.folder / f"{s.name}.ipynb").read_text("utf-8-sig") for s in source.main_sheets
+    ]
     cells = [
         [cell.source, grade_id_of(cell), float(label_of(cell).get("points") or 0)]
         for content in notebooks
-        for cell in read_notebook(content).cells
+        for cell in nbformat.convert(nbformat.reader.reads(content), 4).cells
         if cell.source.strip()
     ]
     limits = (

@@ -27,15 +27,16 @@ def _notebooks(
     assignment: Assignment, submission: Submission, chosen: Mapping[str, str]
 ) -> dict[str, Path]:
     """A notebook may open itself, or `%run` another. It finds the student's, as under nbgrader."""
-    found = {}
+    source, found = assignment.source, {}
     for sheet in assignment.sheets:
         name = f"{sheet.name}.ipynb"
         if sheet.name in chosen:
             found[name] = submission.files[chosen[sheet.name]]
+        if sheet.has_work or sheet.released != [cell.source for cell in sheet.instructor.cells]:
+            continue  # The source's version holds answers.
         # A notebook of helpers need not be handed in, and a read-only one cannot be changed.
         is_locked = any(cell.cell_type == "code" and utils.is_locked(cell) for cell in sheet.cells)
-        is_public = sheet.released == [cell.source for cell in sheet.instructor.cells]
-        is_helper = is_public and not sheet.has_work and name in assignment.source.used_by_source
-        if is_helper and (is_locked or name not in found):
-            found[name] = assignment.source.folder / name
+        needs_ours = name in source.for_students and (is_locked or name not in found)
+        if needs_ours or name in source.for_tests:
+            found[name] = source.folder / name
     return found

@@ -63,7 +63,8 @@ def _choose_for_each_sheet(
         fitting = {
             name: repair(draft)
             for name, draft in drafts.items()
-            if (siblings and _short(name) == own_name) or resemblance(draft) >= SAME_ASSIGNMENT
+            if (siblings and _short(name) == own_name)
+            or (sheet in assignment.source.main_sheets and resemblance(draft) >= SAME_ASSIGNMENT)
         }
         if not fitting:
             continue

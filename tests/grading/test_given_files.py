@@ -78,28 +78,35 @@ def test_another_course_s_notebook_gets_what_stock_nbgrader_gives_it(tmp_path):
 @pytest.mark.slow
 def test_a_helper_notebook_need_not_be_handed_in_and_a_linked_folder_is_given(tmp_path):
     cells = [code("%run helpers.ipynb"), answer(), graded("assert open(f'shared/{FILE}').read()")]
-    files = {"helpers.ipynb": notebook(code("FILE = 'a.csv'"))}
+    files = {"helpers.ipynb": notebook(code("import math"), code("FILE = 'a.csv'"))}
     course = small_course(tmp_path, *cells, files=files)
     write(tmp_path / "store", {"a.csv": "1"})
     (course.source(NAME) / "shared").symlink_to(tmp_path / "store")
-    write(course.submitted(NAME, "synthetic"), {"p1.ipynb": notebook(*cells)})
-    grade(course, name=NAME)
-    row = scores(course, NAME)["synthetic"]
-    assert (row["total"], row["notes"]) == ("2", "")
+    # It has another name, and holds the cells of the helper too.
+    work = notebook(code("import math"), code("FILE = 'a.csv'"), *cells, code("del FILE"))
+    write(tmp_path / "class", {"synthetic.ipynb": work})
+    write(tmp_path / "class", {"plain.ipynb": notebook(*cells)})
+    grade(course, tmp_path / "class", name=NAME)
+    rows = scores(course, NAME).values()
+    assert [(row["total"], row["notes"]) for row in rows] == [("2", "")] * 2
 
 
 @pytest.mark.slow
 def test_with_specs_only_the_handout_s_and_the_hidden_tests_files_are_given(tmp_path):
     course = new_course(tmp_path)
-    cells = [code("%run helpers.ipynb"), graded(hidden("import judge"))]
+    cells = [code("%run helpers.ipynb"), graded(hidden("import judge\n%run key.ipynb"))]
     edit_source(course, lambda source: source.cells.extend(cells))
     files = {"helpers.ipynb": notebook(code("open('a.csv')")), "judge.py": "open('key.csv')"}
+    files["key.ipynb"] = notebook(code("KEY = 1"))
     write(course.source(PCA), files | dict.fromkeys(["a.csv", "key.csv", "solutions.py"], ""))
     submit(course, "synthetic", solved())
     assignment, work = load_assignment(course, PCA), read_submission(course, PCA, "synthetic")
     given = files_for(assignment, work, {PCA: f"{PCA}.ipynb"})
     assert given.pop(f"{PCA}.ipynb") == work.files[f"{PCA}.ipynb"]
-    assert set(given) == {f"{PCA}.checks", "helpers.ipynb", "a.csv", "judge.py", "key.csv"}
+    assert set(given) == {f"{PCA}.checks", "a.csv", "key.csv", *files}
+    assert {"helpers.ipynb", "a.csv"} == handout_of(course, PCA).files.keys() & {*given} - {
+        f"{PCA}.checks"
+    }
     assert assignment.questions[0].column == "pca_fit"
 
     write(course.source(PCA), {"tools.py": answer().source})
