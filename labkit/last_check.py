@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
 def _check(path: Path, also_handed_in: list[Path]) -> list[Finding]:
     cells = read_notebook(path.read_bytes()).cells
     folder, plan = _find_plan(path, cells)
-    files = {_name_beside(path, file): file for file in also_handed_in}
+    files = {_name_beside(path, file): file for file in [path, *also_handed_in]}
     files |= {name: folder / name for name in plan.files if (folder / name).is_file()}
     print(f"Running {path.name} as the grader will...\n", flush=True)
     launcher = Fresh({"packages": plan.packages}, can_interrupt=os.name != "nt")

@@ -18,6 +18,7 @@ from autograder.course.folder import Course
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.spreadsheet import csv_bytes
 from autograder.course.submission import Submission, read_submissions
+from autograder.exercises.staleness import stale_handout_notice
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.results.folder import write_results
@@ -52,7 +53,7 @@ def grade_class(assignment: Assignment, options: Options) -> None:
             log.info("intake: reading %s", options.download)
             _collect(assignment, options.download)
         standings, run_now = update_results(assignment, ledger, options)
-    tell(*class_summary(assignment, standings, run_now))
+    tell(*class_summary(assignment, standings, run_now), *stale_handout_notice(assignment))
 
 
 def update_results(

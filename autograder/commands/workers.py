@@ -44,8 +44,9 @@ class Options:
 def require_confinement() -> None:
     if gap := confinement_gap():
         raise UserError(
-            f"Students' code cannot be confined here: {gap}. No notebook was run. Grade on a Linux "
-            "machine or container, or on Gradescope (`lowrank gradescope`). If you trust every "
+            f"Students' code cannot be confined here: {gap}. No notebook was run. On macOS or "
+            'Windows, grade in a container: see "Grading on macOS or Windows" in the manual. Or '
+            "use another Linux machine, or Gradescope (`lowrank gradescope`). If you trust every "
             "notebook with all of your files, use `lowrank grade --no-sandbox`."
         )
 

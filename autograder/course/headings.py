@@ -6,7 +6,7 @@ import re
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from autograder.course.cells import grade_id_of
+from labkit.notebooks.labels import grade_id_of
 
 _POINTS = re.compile(r"\s*\([\d.]+ points?\)$")
 _TEXT = ("text", "code_inline")

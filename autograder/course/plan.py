@@ -2,13 +2,13 @@
 
 import functools
 import importlib.metadata
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from nbgrader import utils
 
 from autograder.course.cells import added_code, has_points, is_test, tested_exercise
+from autograder.course.headings import heading_above
 from autograder.course.sheet import Sheet
 from labkit.notebooks.labels import Cell, grade_id_of, label_of
 from labkit.notebooks.statements import split_statements
@@ -79,8 +79,8 @@ def _test(cell: Cell, released: str, hidden: bool) -> Test:
 
 def _question(sheet: Sheet, number: int) -> Question:
     cell, above = sheet.cells[number], sheet.released[number - 1] if number else ""
-    headings = re.findall(r"(?m)^#+ +(.*?)(?: *\([\d.]+ points?\))? *$", above)
-    title, points = headings[-1] if headings else grade_id_of(cell), label_of(cell)["points"]
+    title = heading_above(sheet.student, cell) or grade_id_of(cell)
+    points = label_of(cell)["points"]
     return Question(
         grade_id_of(cell), title, float(points), sheet.released[number], text_key(above)
     )

@@ -11,9 +11,9 @@ from autograder.course.assignment import Assignment
 from autograder.course.plan import plan_of
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
-from autograder.course.side_files import side_files
 from autograder.course.submission import Submission
 from autograder.grading.doubt import STRAY_TEXT, doubt_about
+from autograder.grading.files import files_for, files_for_model
 from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
@@ -53,14 +53,13 @@ class Grader:
             return result, {}
         problem = [f"Part of the upload was lost: {receipt.problem}."] if receipt.problem else []
         result.notes = list(dict.fromkeys([*problem, *receipt.notes, *choice.notes]))
-        sizes = {name: file.stat().st_size for name, file in submission.files.items()}
-        beside = {name: submission.files[name] for name in side_files(sizes, assignment.files)}
+        files = files_for(assignment, submission, choice.files)
         notebooks = {}
         for sheet in assignment.sheets:
             if repaired := choice.notebooks.get(sheet.name):
                 notebooks[sheet.name] = repaired.notebook
                 result.notes += repaired.notes
-                self._run(sheet, repaired, sandbox, beside | assignment.files, result)
+                self._run(sheet, repaired, sandbox, files, result)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
         return result, notebooks
@@ -106,9 +105,8 @@ class Grader:
         if self._model_verdicts is None:
             assignment, self._model_verdicts = self.assignment, {}
             for sheet in assignment.sheets:
-                plan, source = self._plans[sheet.name], assignment.course.source(assignment.name)
-                own = {f"{sheet.name}.ipynb": source / f"{sheet.name}.ipynb"}
-                with sandbox.session(assignment.files | own) as session:
+                plan = self._plans[sheet.name]
+                with sandbox.session(files_for_model(assignment)) as session:
                     run = Run(Program(sheet.instructor.cells, plan), plan, self.recordings, session)
                 self._model_verdicts |= {
                     f"{sheet.name}/{k}": o.verdict for k, o in run.outcomes.items()

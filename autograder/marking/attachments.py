@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
-from labkit.running.limits import MB
 from autograder.course.pictures import Picture
 from labkit.notebooks.outputs import clean_bundle
+from labkit.running.limits import MB
 
 Bundle = dict[str, str]
 MOST_MB = 30  # of one student's pictures together, counting each time that one is shown

@@ -48,7 +48,7 @@ def choose(
     if not choice.files:
         return _mistaken(assignment, readable) if files else RepairedChoice(state=State.NO_FILE)
     choice.notes += [f"{_short(name)} could not be read: {why}." for name, why in causes.items()]
-    missing = [sheet.name for sheet in assignment.sheets if sheet.name not in choice.files]
+    missing = [s.name for s in assignment.sheets if s.has_work and s.name not in choice.files]
     choice.notes += [f"{name}.ipynb was not handed in." for name in missing]
     return choice
 
@@ -70,7 +70,8 @@ def _choose_for_each_sheet(
         fitting = {
             name: repair(draft, other_files)
             for name, draft in drafts.items()
-            if (siblings and _short(name) == own_name) or resemblance(draft) >= SAME_ASSIGNMENT
+            if (siblings and _short(name) == own_name)
+            or (sheet in assignment.source.main_sheets and resemblance(draft) >= SAME_ASSIGNMENT)
         }
         if not fitting:
             continue

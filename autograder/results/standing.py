@@ -111,10 +111,11 @@ def _standing(
     items = [_item(question, result, marks) for question in assignment.questions]
     notes = list(result.notes)
     for item in items:
+        name = f'"{item.question.title}"' if item.question.title else item.question.column
         if (marks[item.question.key].manual_score or 0) > item.question.points:
-            notes.append(f"The mark for {item.question.column} is above its points.")
+            notes.append(f"The mark for {name} is above its points.")
         if item.score is None and result.was_marked_before(item.question.key):
-            notes.append(f"The answer to {item.question.column} changed after it was marked.")
+            notes.append(f"The answer to {name} changed after it was marked.")
     return Standing(student, result.state, result.status, out_of, late, items, notes)
 
 

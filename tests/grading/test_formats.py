@@ -8,7 +8,6 @@ import pytest
 from autograder.course.folder import FORMAT, Course
 from tests.courses import PCA, feedback, grade, scores
 
-
 FORMATS = Path(__file__).with_name("formats")
 
 

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from labkit.running.limits import Limits
 from autograder.sandbox import inside, support
 from autograder.sandbox.session import Sandbox
+from labkit.running.limits import Limits
 from tests.sandbox.helpers import GAP, errors
 
 if GAP:

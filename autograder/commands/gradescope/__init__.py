@@ -1,6 +1,7 @@
 """`lowrank gradescope`: a zip of this grader, one assignment, and the scripts that run them."""
 
 import dataclasses
+import json
 import sys
 from pathlib import Path
 
@@ -38,11 +39,15 @@ def write_bundle(assignment: Assignment, resources: Resources) -> Path:
                 paths[f"packages/{package.__name__}/{name}"] = file
     folders = (course.source(assignment.name), course.exercises)
     own = [file for folder in folders for file in files_in(folder).values()]
+    own += assignment.files.values()  # Some may be links.
     for file in filter(Path.exists, [*own, course.root / SEED_FILE, course.config_file]):
         paths[f"course/{file.relative_to(course.root).as_posix()}"] = file
     limits = [f"{name} = {value}" for name, value in dataclasses.asdict(resources.limits).items()]
     files = {name: file.read_bytes() for name, file in paths.items()}
-    files["course/course.toml"] = "\n".join(["[limits]", *limits]).encode()
+    listed = (
+        f"assignments.{json.dumps(assignment.name)}.files = {json.dumps(assignment.source.listed)}"
+    )
+    files["course/course.toml"] = "\n".join([listed, "[limits]", *limits]).encode()
     files["seconds.txt"] = str(resources.seconds_to_grade).encode()
     # The pinned libraries may exist only for this version of Python.
     files["python.txt"] = f"python{sys.version_info.major}.{sys.version_info.minor}".encode()
