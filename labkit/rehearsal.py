@@ -13,7 +13,7 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from labkit.checking.notebook_check import HANDOUT, recordings_in
-from labkit.checking.verdict import PASSED
+from labkit.checking.verdict import Status
 
 CELL_SECONDS = 60
 STUB = "YOUR ANSWER HERE"
@@ -90,7 +90,7 @@ def _exercise(notebook: NotebookNode, name: str) -> tuple[bool, str]:
     verdicts = re.findall(rf"(?ms)^{name}: .*?(?=^\w+: (?:passed|not )|\Z)", printed)
     if not verdicts:
         return False, f"{name}: its check did not finish."
-    return verdicts[-1].startswith(f"{name}: {PASSED}"), verdicts[-1].strip()
+    return verdicts[-1].startswith(f"{name}: {Status.PASSED}"), verdicts[-1].strip()
 
 
 def _written(notebook: NotebookNode) -> Iterator[tuple[bool, str]]:

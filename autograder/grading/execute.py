@@ -18,7 +18,7 @@ from autograder.sandbox.session import Session, Stopped
 from labkit.checking.calling import Reply
 from labkit.checking.judging import UNDEFINED, error_signature, judge
 from labkit.checking.recording import Case, Recording
-from labkit.checking.verdict import NOT_ATTEMPTED, NOT_YET, PASSED, Verdict
+from labkit.checking.verdict import Status, Verdict
 
 STOPPED = "stopped by a limit or a crash"
 
@@ -72,12 +72,12 @@ class Run:
             with self._session.one_time_limit():
                 verdict = judge(self._recordings[name], lambda case: self._ask(name, case))
         except Stopped as stop:
-            verdict = Verdict(name, NOT_YET, problem=str(stop), mistake=STOPPED)
+            verdict = Verdict(name, Status.NOT_YET, problem=str(stop), mistake=STOPPED)
         if verdict.mistake == UNDEFINED and self._errors:
             cause = f"{verdict.problem} A cell above it stopped: {_told(self._errors[-1], '')}"
             verdict = dataclasses.replace(verdict, problem=cause)
         if errors and verdict.credit:
-            verdict = Verdict(name, NOT_YET, problem=_told(errors[0], extra))
+            verdict = Verdict(name, Status.NOT_YET, problem=_told(errors[0], extra))
         points = repr(verdict.points(float(cell.metadata.nbgrader.points)))
         cell.outputs = [
             _output("stream", name="stdout", text=f"{verdict}\n"),
@@ -117,12 +117,14 @@ class Run:
                 output.name = "stdout"
         if errors := _errors(cell.outputs):
             if errors[0].ename == "NotImplementedError":
-                return Verdict(name, NOT_ATTEMPTED)
-            return Verdict(name, NOT_YET, problem=_told(errors[0], cell.source))
+                return Verdict(name, Status.NOT_ATTEMPTED)
+            return Verdict(name, Status.NOT_YET, problem=_told(errors[0], cell.source))
         score = _partial_credit(cell, points)
         if score == points:
-            return Verdict(name, PASSED, 1.0)
-        return Verdict(name, NOT_YET, score / points, problem="The test did not give full credit.")
+            return Verdict(name, Status.PASSED, 1.0)
+        return Verdict(
+            name, Status.NOT_YET, score / points, problem="The test did not give full credit."
+        )
 
 
 def _depends_on_the_machine(error: NotebookNode, source: str) -> bool:

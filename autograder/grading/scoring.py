@@ -9,7 +9,7 @@ from autograder.files import digest
 from autograder.gradebook.result import Result
 from autograder.grading.execute import is_test
 from autograder.notebooks.code import Block, names_in, split_blocks
-from labkit.checking.verdict import PASSED, Verdict
+from labkit.checking.verdict import Status, Verdict
 
 
 def read_scores(
@@ -28,7 +28,7 @@ def read_scores(
             result.texts[key] = digest(c.source for c in notebook.cells if c.source not in given)
         if is_test(cell):
             # A test cell with no code is never run, and nbgrader passes it.
-            verdict = verdicts.get(label.grade_id, Verdict(label.grade_id, PASSED, 1.0))
+            verdict = verdicts.get(label.grade_id, Verdict(label.grade_id, Status.PASSED, 1.0))
             result.verdicts[key], result.scores[key] = verdict, verdict.points(float(label.points))
         elif has_points(cell):
             result.scores[key] = 0.0 if untouched or not float(label.points) else None

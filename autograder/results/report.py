@@ -11,7 +11,7 @@ from autograder.grading.execute import STOPPED
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
-from labkit.checking.verdict import NOT_ATTEMPTED
+from labkit.checking.verdict import Status
 
 BINS = 10
 STRUGGLING_BELOW = 0.4
@@ -76,7 +76,7 @@ def _question_row(items: tuple[Item, ...]) -> QuestionRow:
 
 def _not_attempted(item: Item) -> bool:
     return (
-        item.verdict.status == NOT_ATTEMPTED
+        item.verdict.status == Status.NOT_ATTEMPTED
         if item.verdict
         else item.score == 0 == len(item.answer)
     )

@@ -11,7 +11,7 @@ import numpy as np
 from labkit.checking.calling import OFF_LIMITS, Reply
 from labkit.checking.outputs import Outputs, Wrong
 from labkit.checking.recording import Case, Expectation, Recording
-from labkit.checking.verdict import NOT_ATTEMPTED, NOT_YET, PASSED, Verdict
+from labkit.checking.verdict import Status, Verdict
 
 IN_PLACE = "changes an argument in place"
 BORROWED = "calls a package that is off limits"
@@ -27,7 +27,7 @@ def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
         if verdict := _disqualified(recording, replies[-1]):
             return verdict
     if all(reply.get("error") == "NotImplementedError" for reply in replies):
-        return Verdict(recording.name, NOT_ATTEMPTED)
+        return Verdict(recording.name, Status.NOT_ATTEMPTED)
 
     trials = list(zip(recording.cases, replies, strict=True))
     faults = [failures(case.right, case.repeat, reply) for case, reply in trials]
@@ -36,7 +36,7 @@ def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
     if not failed and all(reply.get("rng_unused") for reply in replies):
         return _unrepeatable(recording, met)
     if not failed:
-        return Verdict(recording.name, PASSED, 1.0, met)
+        return Verdict(recording.name, Status.PASSED, 1.0, met)
 
     mistake = _likeliest_mistake(trials, [bool(fault) for fault in faults])
     hint, section = recording.hints.get(mistake, ("", recording.section))
@@ -44,7 +44,7 @@ def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
     problem = f"{next(iter(fault.values()))} (Input: {case.label}.)"
     earned = sum(criterion.weight for criterion in recording.criteria if met[criterion.name])
     credit = earned / sum(criterion.weight for criterion in recording.criteria)
-    return Verdict(recording.name, NOT_YET, credit, met, problem, mistake, hint, section)
+    return Verdict(recording.name, Status.NOT_YET, credit, met, problem, mistake, hint, section)
 
 
 def failures(expectation: Expectation, repeat: int, reply: Reply) -> dict[str, str]:
@@ -96,14 +96,14 @@ def _disqualified(recording: Recording, reply: Reply) -> Verdict | None:
             )
         case _:
             return None
-    return Verdict(recording.name, NOT_YET, problem=problem, mistake=mistake, hint=hint)
+    return Verdict(recording.name, Status.NOT_YET, problem=problem, mistake=mistake, hint=hint)
 
 
 def _unrepeatable(recording: Recording, met: dict[str, bool]) -> Verdict:
     problem = "Its results look right, but it draws nothing from the `rng` that it is given."
     hint = "`np.random` and a generator of your own ignore the caller's seed, so no run repeats."
     criteria = met | {"uses rng": False}
-    return Verdict(recording.name, NOT_YET, 0.5, criteria, problem, IGNORES_RNG, hint)
+    return Verdict(recording.name, Status.NOT_YET, 0.5, criteria, problem, IGNORES_RNG, hint)
 
 
 def _criteria_met(recording: Recording, failed: set[str]) -> dict[str, bool]:

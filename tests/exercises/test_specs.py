@@ -10,7 +10,7 @@ import pytest
 from autograder.exercises.recorder import VISIBLE_SEED
 from labkit.checking.calling import call_unwatched
 from labkit.checking.judging import IN_PLACE, judge
-from labkit.checking.verdict import NOT_ATTEMPTED, PASSED
+from labkit.checking.verdict import Status
 from tests.exercises.harness import EXERCISES, answers, equivalent_mutants, recorded, verdict
 from tests.exercises.mutants import mutants
 
@@ -40,7 +40,7 @@ def test_right_answers_get_full_marks(name, seeds):
     right["reference"] = EXERCISES[name].reference
     for seed, (title, function) in itertools.product(seeds, right.items()):
         found = verdict(name, function, seed)
-        assert (found.status, found.credit) == (PASSED, 1), f"{title}, {seed}: {found}"
+        assert (found.status, found.credit) == (Status.PASSED, 1), f"{title}, {seed}: {found}"
 
 
 def test_known_mistakes_lose_marks_and_draw_their_own_hint(name, seeds):
@@ -105,7 +105,7 @@ def test_a_stub_is_not_attempted(name):
         raise NotImplementedError()
 
     found = verdict(name, stub)
-    assert (found.status, found.credit) == (NOT_ATTEMPTED, 0)
+    assert (found.status, found.credit) == (Status.NOT_ATTEMPTED, 0)
 
 
 def test_changing_an_argument_is_named(name):

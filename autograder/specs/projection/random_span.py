@@ -11,9 +11,8 @@ from autograder.exercises.draws import size
 from autograder.exercises.spec import Exercise, Input, Likeness, section
 from labkit.checking.calling import seeded_rng
 from labkit.checking.recording import Criterion
-from labkit.checking.rules import random_spans
 from labkit.checking.rules.base import TOLERANCE, Rule
-from labkit.checking.rules.random_spans import BiasedSpan, UniformSpan, VariedBases
+from labkit.checking.rules.random_spans import BiasedSpan, Flaw, UniformSpan, VariedBases
 from labkit.checking.rules.subspaces import Orthonormal
 from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix, Vector
@@ -56,10 +55,10 @@ def subspace_rules(given: Input, _: Matrix) -> dict[str, list[Rule]]:
     }
 
 
-def complaint(words: str) -> Likeness:
+def flawed(flaw: Flaw) -> Likeness:
     def likeness(given: Input, W: Matrix) -> list[Rule]:
         d, k, _ = given.arguments
-        return [BiasedSpan("W", LEVELS, quantiles(d, k), words) if k < d else Close("W", W)]
+        return [BiasedSpan("W", LEVELS, quantiles(d, k), flaw) if k < d else Close("W", W)]
 
     return likeness
 
@@ -80,7 +79,7 @@ RANDOM_SUBSPACE = Exercise(
 @RANDOM_SUBSPACE.mistake(
     "columns not made orthonormal",
     "Whatever you draw, its columns must then be made orthonormal. Print WᵀW to test them.",
-    likeness=complaint("length 1"),
+    likeness=flawed(Flaw.LENGTHS),
 )
 def subspace_raw(d: int, k: int, rng: Generator) -> Matrix:
     return rng.normal(size=(d, k))
@@ -89,7 +88,7 @@ def subspace_raw(d: int, k: int, rng: Generator) -> Matrix:
 @RANDOM_SUBSPACE.mistake(
     "columns only rescaled",
     "Length 1 is half of being orthonormal. Rescaling columns leaves the angles between them.",
-    likeness=complaint("not perpendicular"),
+    likeness=flawed(Flaw.ANGLES),
 )
 def subspace_rescaled(d: int, k: int, rng: Generator) -> Matrix:
     G = rng.normal(size=(d, k))
@@ -99,7 +98,7 @@ def subspace_rescaled(d: int, k: int, rng: Generator) -> Matrix:
 @RANDOM_SUBSPACE.mistake(
     "draws not centred on zero",
     "The likely cause is random numbers that are not centred on 0, like those of `rng.random`.",
-    likeness=complaint(random_spans.TOWARDS_ONES),
+    likeness=flawed(Flaw.TOWARDS_ONES),
 )
 def subspace_positive(d: int, k: int, rng: Generator) -> Matrix:
     return np.linalg.qr(rng.random((d, k))).Q
@@ -109,7 +108,7 @@ def subspace_positive(d: int, k: int, rng: Generator) -> Matrix:
     "draws from a cube",
     "The likely cause is entries from a bounded range: a cube has more room towards its "
     "corners. Which distribution looks the same from every direction?",
-    likeness=complaint(random_spans.TOWARDS_CORNERS),
+    likeness=flawed(Flaw.TOWARDS_CORNERS),
 )
 def subspace_from_cube(d: int, k: int, rng: Generator) -> Matrix:
     return np.linalg.qr(rng.uniform(-1, 1, (d, k))).Q
@@ -118,7 +117,7 @@ def subspace_from_cube(d: int, k: int, rng: Generator) -> Matrix:
 @RANDOM_SUBSPACE.mistake(
     "random axes",
     "Choosing k of the d features at random never gives a slanted subspace.",
-    likeness=complaint(random_spans.ON_AXES),
+    likeness=flawed(Flaw.ON_AXES),
 )
 def subspace_of_axes(d: int, k: int, rng: Generator) -> Matrix:
     return np.eye(d)[:, rng.permutation(d)[:k]]
@@ -127,7 +126,7 @@ def subspace_of_axes(d: int, k: int, rng: Generator) -> Matrix:
 @RANDOM_SUBSPACE.mistake(
     "the same subspace every time",
     "Each call should give a new subspace. Do you set a seed, or draw from only a few values?",
-    likeness=complaint(random_spans.REPEATS),
+    likeness=flawed(Flaw.REPEATS),
 )
 def subspace_fixed(d: int, k: int, rng: Generator) -> Matrix:
     return np.eye(d, k)

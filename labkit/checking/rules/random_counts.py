@@ -6,18 +6,14 @@ import numpy as np
 
 from labkit.checking.outputs import Outputs, Wrong
 from labkit.checking.rules.base import Rule
+from labkit.checking.rules.chernoff import surprise
 
 FALSE_ALARM = 1e-7  # the most that one rule rejects of samples from the right distribution
 
 
 def _too_surprising(seen: np.ndarray, expected: np.ndarray, calls: int) -> np.ndarray:
-    """Say which averages of independent values in [0, 1] are too far from their expectations.
-
-    By the Chernoff–Hoeffding bound, each side has probability at most exp(-calls × divergence).
-    """
-    p, q = np.clip(seen, 1e-15, 1 - 1e-15), np.clip(expected, 1e-15, 1 - 1e-15)
-    divergence = p * np.log(p / q) + (1 - p) * np.log((1 - p) / (1 - q))
-    return calls * divergence > np.log(2 * p.size / FALSE_ALARM)
+    """Say which averages of independent values in [0, 1] are too far from their expectations."""
+    return np.abs(surprise(seen, expected, calls)) > np.log(2 * seen.size / FALSE_ALARM)
 
 
 @dataclass(frozen=True)

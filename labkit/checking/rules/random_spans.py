@@ -1,12 +1,14 @@
 """Rules about the spans of many random bases. They see only projectors, so the basis is free."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
 from labkit.checking.outputs import Outputs, Wrong
-from labkit.checking.rules.base import Rule
-from labkit.checking.rules.subspaces import Orthonormal
+from labkit.checking.rules.base import TOLERANCE, Rule
+from labkit.checking.rules.chernoff import surprise
+from labkit.checking.rules.subspaces import Orthonormal, errors_of_orthonormality
 
 # By Chernoff's bound, a fair sampler is this surprising with chance 1e-10 in any one comparison.
 # A check makes a few thousand comparisons.
@@ -15,11 +17,21 @@ MAX_SURPRISE = np.log(1e10)
 # that of a normal one, 2e-8.
 MAX_SHORTFALL = 5.5
 
-REPEATS = "keeps repeating"
-ON_AXES = "is always spanned by coordinate axes"
-TOWARDS_ONES = "leans towards the direction (1, 1, …, 1)"
-TOWARDS_CORNERS = "keeps too far from the coordinate axes"
-UNEVEN = "favours some directions over others"
+
+class Flaw(str, Enum):
+    """What can be wrong with random bases. Recorded checks store the values."""
+
+    LENGTHS = "length 1"
+    ANGLES = "not perpendicular"
+    REPEATS = "keeps repeating"
+    ON_AXES = "is always spanned by coordinate axes"
+    TOWARDS_ONES = "leans towards the direction (1, 1, …, 1)"
+    TOWARDS_CORNERS = "keeps too far from the coordinate axes"
+    UNEVEN = "favours some directions over others"
+
+
+REPEATS, ON_AXES, UNEVEN = Flaw.REPEATS, Flaw.ON_AXES, Flaw.UNEVEN
+TOWARDS_ONES, TOWARDS_CORNERS = Flaw.TOWARDS_ONES, Flaw.TOWARDS_CORNERS
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,7 @@ class VariedBases(Orthonormal):
         super().enforce(outputs)
         bases = outputs[self.output]
         if _count_spans(bases) == 1:
-            raise Wrong(f"Over {len(bases)} calls, the span of your {self.output} {REPEATS}.")
+            raise _biased(self.output, len(bases), REPEATS)
 
 
 @dataclass(frozen=True)
@@ -46,9 +58,9 @@ class UniformSpan(Rule):
     def enforce(self, outputs: Outputs) -> None:
         bases = outputs[self.output]
         if bias := self._bias(bases):
-            raise Wrong(f"Over {len(bases)} calls, the span of your {self.output} {bias}.")
+            raise _biased(self.output, len(bases), bias)
 
-    def _bias(self, bases: np.ndarray) -> str:
+    def _bias(self, bases: np.ndarray) -> Flaw | None:
         d = bases.shape[1]
         along_axes = np.sum(bases**2, axis=2)
         if np.allclose(along_axes, along_axes.round()):
@@ -68,27 +80,34 @@ class UniformSpan(Rule):
         if pooled[self.levels > 0.9].max() > MAX_SURPRISE:
             return TOWARDS_CORNERS
         too_level = _shortfall_in_spread(along_axes, bases.shape[2]) > MAX_SHORTFALL
-        return UNEVEN if too_level or np.abs(pooled).max() > MAX_SURPRISE else ""
+        return UNEVEN if too_level or np.abs(pooled).max() > MAX_SURPRISE else None
 
     def _surprises(self, values: np.ndarray) -> np.ndarray:
         below = np.mean(values[..., None] < self.quantiles, axis=0)
-        return _surprise(below, self.levels, len(values))
+        return surprise(below, self.levels, len(values))
 
 
 @dataclass(frozen=True)
 class BiasedSpan(UniformSpan):
-    """The bases draw a complaint that holds these words. This is how a known mistake is known."""
+    """The first flaw of the bases is the `Flaw` in `words`. This recognises a known mistake."""
 
     words: str
 
     def enforce(self, outputs: Outputs) -> None:
-        try:
-            VariedBases(self.output).enforce(outputs)
-            super().enforce(outputs)
-        except Wrong as wrong:
-            if self.words in str(wrong):
-                return
-        raise Wrong(f"Your {self.output} does not have this fault.")
+        if self._first_flaw(outputs[self.output]) is not Flaw(self.words):
+            raise Wrong(f"Your {self.output} does not have this fault.")
+
+    def _first_flaw(self, bases: np.ndarray) -> Flaw | None:
+        lengths, angles = errors_of_orthonormality(bases)
+        if not lengths <= TOLERANCE:
+            return Flaw.LENGTHS
+        if not angles <= TOLERANCE:
+            return Flaw.ANGLES
+        return REPEATS if _count_spans(bases) == 1 else self._bias(bases)
+
+
+def _biased(output: str, calls: int, flaw: Flaw) -> Wrong:
+    return Wrong(f"Over {calls} calls, the span of your {output} {flaw.value}.")
 
 
 def _count_spans(bases: np.ndarray) -> int:
@@ -103,7 +122,7 @@ def _first_moment_surprise(bases: np.ndarray) -> float:
     calls, d, k = bases.shape
     side_by_side = bases.transpose(1, 0, 2).reshape(d, -1)
     shares = np.linalg.eigvalsh(side_by_side @ side_by_side.T / calls)
-    return float(np.abs(_surprise(shares, k / d, calls)).max())
+    return float(np.abs(surprise(shares, k / d, calls)).max())
 
 
 def _shortfall_in_spread(along_axes: np.ndarray, k: int) -> float:
@@ -119,10 +138,3 @@ def _shortfall_in_spread(along_axes: np.ndarray, k: int) -> float:
     cross = (k * (k + 2) * m2 - 2 * (k + 2) * m3 + 3 * m4) / (d**2 - 1)
     variance = d * m4 + d * (d - 1) * cross - (d * m2) ** 2
     return float((d * m2 - np.sum(along_axes**2) / calls) / np.sqrt(variance / calls))
-
-
-def _surprise(share: np.ndarray, chance: np.ndarray | float, trials: int) -> np.ndarray:
-    """Return the exponent of Chernoff's bound, with a minus sign where `share` falls short."""
-    share = np.clip(share, 1e-12, 1 - 1e-12)
-    divergence = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
-    return np.sign(share - chance) * trials * divergence

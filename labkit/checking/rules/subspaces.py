@@ -15,12 +15,17 @@ class Orthonormal(Rule):
     tolerance: float = TOLERANCE
 
     def enforce(self, outputs: Outputs) -> None:
-        columns = outputs[self.output]
-        gram = columns.swapaxes(-1, -2) @ columns
-        if not np.allclose(gram.diagonal(0, -1, -2), 1, rtol=0, atol=self.tolerance):
+        lengths, angles = errors_of_orthonormality(outputs[self.output])
+        if not lengths <= self.tolerance:
             raise Wrong(f"The columns of your {self.output} do not all have length 1.")
-        if not np.allclose(gram, np.eye(gram.shape[-1]), rtol=0, atol=self.tolerance):
+        if not angles <= self.tolerance:
             raise Wrong(f"The columns of your {self.output} are not perpendicular to each other.")
+
+
+def errors_of_orthonormality(columns: np.ndarray) -> tuple[float, float]:
+    """Return how far the Gram matrix is from the identity: on its diagonal, and anywhere."""
+    gaps = np.abs(columns.swapaxes(-1, -2) @ columns - np.eye(columns.shape[-1]))
+    return gaps.diagonal(0, -1, -2).max(initial=0.0), gaps.max(initial=0.0)
 
 
 @dataclass(frozen=True)
