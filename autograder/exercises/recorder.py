@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.errors import UserError
 from autograder.exercises.spec import Exercise, Input, Mistake
-from labkit.checking.calling import Reply, call_unwatched
+from labkit.checking.calling import Reply, call_unwatched, is_rng
 from labkit.checking.judging import error_signature, failures
 from labkit.checking.outputs import as_array, layout, split
 from labkit.checking.recording import Case, Expectation, Recording
@@ -32,16 +32,19 @@ def record(exercise: Exercise, seed: str, with_mistakes: bool = True) -> Recordi
 
 
 def _case(exercise: Exercise, given: Input, mistakes: Iterable[Mistake]) -> Case:
-    right = _right(exercise, given)
+    right, example = _right(exercise, given)
     exposed: dict[str, list[Expectation]] = {}
     for mistake in mistakes:
         reply = call_unwatched(mistake.function, given.arguments, given.repeat)
         if "changed" not in reply and failures(right, given.repeat, reply):
             exposed.setdefault(mistake.name, []).append(_mistaken(exercise, given, mistake, reply))
-    return Case(given.label, given.arguments, given.repeat, right, exposed)
+    return Case(
+        given.label, given.arguments, given.repeat, right, exposed, given.criterion, example
+    )
 
 
-def _right(exercise: Exercise, given: Input) -> Expectation:
+def _right(exercise: Exercise, given: Input) -> tuple[Expectation, dict[str, object]]:
+    """Return what is expected of an answer, and one right result unless it is random."""
     reply = call_unwatched(exercise.reference, given.arguments, given.repeat)
     where = f"The spec of {exercise.name} is faulty on the input '{given.label}'"
     if "results" not in reply:
@@ -53,7 +56,10 @@ def _right(exercise: Exercise, given: Input) -> Expectation:
     if unknown := rules.keys() - {criterion.name for criterion in exercise.criteria}:
         raise UserError(f"{where}: it declares no criterion named {', '.join(unknown)}.")
     layouts = {name: layout(value) for name, value in outputs.items()}
-    return Expectation(layouts, {name: list(group) for name, group in rules.items()})
+    right = Expectation(layouts, {name: list(group) for name, group in rules.items()})
+    if given.repeat > 1 or any(map(is_rng, given.arguments)):
+        return right, {}
+    return right, split(reply["results"], exercise.returns)
 
 
 def _mistaken(exercise: Exercise, given: Input, mistake: Mistake, reply: Reply) -> Expectation:

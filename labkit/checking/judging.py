@@ -4,14 +4,14 @@ Replies may come from a process that lies, so nothing here assumes their form.
 """
 
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
 
 from labkit.checking.calling import OFF_LIMITS, Reply
-from labkit.checking.outputs import Outputs, Wrong
-from labkit.checking.recording import Case, Expectation, Recording
+from labkit.checking.hints import error_signature, is_unfinished, likely_cause
+from labkit.checking.recording import Case, Recording
+from labkit.checking.trials import Trial, failures
 from labkit.checking.verdict import Status, Verdict
+
+__all__ = ["error_signature", "examine", "failures", "judge"]
 
 IN_PLACE = "changes an argument in place"
 BORROWED = "calls a package that is off limits"
@@ -21,60 +21,46 @@ UNDEFINED = "function not defined"
 
 def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
     """Put each case to an answer through `ask`, and give the verdict."""
-    replies = []
+    return examine(recording, ask)[0]
+
+
+def examine(recording: Recording, ask: Callable[[Case], Reply]) -> tuple[Verdict, Trial | None]:
+    """Return the verdict, and the failed trial that it describes first, if there is one."""
+    trials = []
     for case in recording.cases:
-        replies.append(ask(case))
-        if verdict := _disqualified(recording, replies[-1]):
-            return verdict
-    if all(reply.get("error") == "NotImplementedError" for reply in replies):
-        return Verdict(recording.name, Status.NOT_ATTEMPTED)
+        reply = ask(case)
+        if verdict := _disqualified(recording, reply):
+            return verdict, None
+        trials.append(Trial(case, reply, failures(case.right, case.repeat, reply)))
+    if all(is_unfinished(trial.reply) and "line" not in trial.reply for trial in trials):
+        return Verdict(recording.name, Status.NOT_ATTEMPTED), None
 
-    trials = list(zip(recording.cases, replies, strict=True))
-    faults = [failures(case.right, case.repeat, reply) for case, reply in trials]
-    met = _criteria_met(recording, {name for fault in faults for name in fault})
-    failed = [(*trial, fault) for trial, fault in zip(trials, faults, strict=True) if fault]
-    if not failed and all(reply.get("rng_unused") for reply in replies):
-        return _unrepeatable(recording, met)
+    met = _criteria_met(recording, trials)
+    failed = [trial for trial in trials if trial.complaints]
+    if not failed and all(trial.reply.get("rng_unused") for trial in trials):
+        return _unrepeatable(recording, met), None
     if not failed:
-        return Verdict(recording.name, Status.PASSED, 1.0, met)
+        return Verdict(recording.name, Status.PASSED, 1.0, met), None
 
-    mistake = _likeliest_mistake(trials, [bool(fault) for fault in faults])
-    hint, section = recording.hints.get(mistake, ("", recording.section))
-    case, _, fault = failed[0]
-    problem = f"{next(iter(fault.values()))} (Input: {case.label}.)"
-    earned = sum(criterion.weight for criterion in recording.criteria if met[criterion.name])
-    credit = earned / sum(criterion.weight for criterion in recording.criteria)
-    return Verdict(recording.name, Status.NOT_YET, credit, met, problem, mistake, hint, section)
-
-
-def failures(expectation: Expectation, repeat: int, reply: Reply) -> dict[str, str]:
-    """Return the first complaint of each criterion that the reply does not meet."""
-    try:
-        outputs = Outputs(_results(reply, repeat), expectation.outputs)
-    except Wrong as wrong:
-        return dict.fromkeys(expectation.rules, str(wrong))
-    complaints = {}
-    for criterion, rules in expectation.rules.items():
-        try:
-            with np.errstate(all="ignore"):
-                for rule in rules:
-                    rule.enforce(outputs)
-        except Wrong as wrong:
-            complaints[criterion] = str(wrong)
-        except np.linalg.LinAlgError:
-            complaints[criterion] = "Its result holds numbers too extreme to work with."
-    return complaints
+    cause = likely_cause(recording, trials)
+    # A hint fits the usual inputs, which come first. Without one, the smallest is easiest to debug.
+    if not cause.mistake:
+        failed.sort(key=lambda trial: trial.size)
+    criteria = recording.criteria
+    credit = sum(c.weight for c in criteria if met[c.name]) / sum(c.weight for c in criteria)
+    waiting = {c.name: c.needs for c in criteria if c.needs and not met[c.needs]}
+    verdict = Verdict(
+        recording.name, Status.NOT_YET, credit, met, _problem(failed), *cause, waiting
+    )
+    return verdict, failed[0]
 
 
-def _results(reply: Reply, repeat: int) -> list[Any]:
-    if "error" in reply:
-        message = f": {reply['message']}" if reply.get("message") else ""
-        place = f" at line {reply.get('line')}, `{reply['code']}`" if reply.get("code") else ""
-        raise Wrong(f"It raised {reply['error']}{place}{message}".rstrip(".") + ".")
-    results = reply.get("results")
-    if not isinstance(results, list) or len(results) != repeat:
-        raise Wrong("Its result could not be read.")
-    return results
+def _problem(failed: list[Trial]) -> str:
+    """Describe the first failure, and also the first exception if that is another."""
+    shown = failed[:1]
+    if not failed[0].raised:
+        shown += [trial for trial in failed if trial.raised][:1]
+    return " ".join(f"{trial.complaint} (Input: {trial.case.label}.)" for trial in shown)
 
 
 def _disqualified(recording: Recording, reply: Reply) -> Verdict | None:
@@ -106,33 +92,21 @@ def _unrepeatable(recording: Recording, met: dict[str, bool]) -> Verdict:
     return Verdict(recording.name, Status.NOT_YET, 0.5, criteria, problem, IGNORES_RNG, hint)
 
 
-def _criteria_met(recording: Recording, failed: set[str]) -> dict[str, bool]:
+def _criteria_met(recording: Recording, trials: list[Trial]) -> dict[str, bool]:
     met: dict[str, bool] = {}
     for criterion in recording.criteria:
+        tried = [trial for trial in trials if criterion.name in trial.case.right.rules]
+        failed = [trial for trial in tried if criterion.name in trial.complaints]
+        forgiven = (
+            criterion.forgives_exceptions
+            and 2 * len(failed) < len(tried)
+            and all(_raised_for_another(trial, criterion.name) for trial in failed)
+        )
         founded = criterion.needs is None or met[criterion.needs]
-        met[criterion.name] = founded and criterion.name not in failed
+        met[criterion.name] = founded and (forgiven or not failed)
     return met
 
 
-def _likeliest_mistake(trials: list[tuple[Case, Reply]], failed: list[bool]) -> str:
-    """Return the known mistake that explains at least half of the failed cases, or ""."""
-    explained: dict[str, int] = {}
-    contradicted: dict[str, int] = {}
-    for (case, reply), has_failed in zip(trials, failed, strict=True):
-        for name, forms in case.mistakes.items():
-            fits = has_failed and any(_resembles(form, case.repeat, reply) for form in forms)
-            explained[name] = explained.get(name, 0) + fits
-            contradicted[name] = contradicted.get(name, 0) + (not fits)
-    likely = [name for name, count in explained.items() if 2 * count >= sum(failed)]
-    return max(likely, key=lambda name: (explained[name], -contradicted[name]), default="")
-
-
-def _resembles(expectation: Expectation, repeat: int, reply: Reply) -> bool:
-    if expectation.error is not None:
-        return expectation.error == error_signature(reply)
-    return not failures(expectation, repeat, reply)
-
-
-def error_signature(reply: Reply) -> str:
-    """Return what tells one exception from another."""
-    return f"{reply.get('error')}: {reply.get('message')}"
+def _raised_for_another(trial: Trial, criterion: str) -> bool:
+    """Tell whether this is an exception that another criterion pays for."""
+    return trial.raised and len(trial.complaints) > 1 and trial.case.criterion != criterion

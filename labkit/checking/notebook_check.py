@@ -7,23 +7,48 @@ from pathlib import Path
 from typing import Any
 
 from labkit.checking import recording
-from labkit.checking.calling import call
-from labkit.checking.judging import judge
+from labkit.checking.calling import Reply, call, fresh
+from labkit.checking.explaining import Prints, explain
+from labkit.checking.judging import examine
 
 HANDOUT = Path(__file__).resolve().parents[2]
+MOVE_BACK = (
+    "Move this notebook back into the folder that it came in (or unzip the whole handout again), "
+    "open it there, and restart the kernel."
+)
 
 
-def check(function: Callable[..., Any]) -> None:
-    """Try your answer to an exercise on several inputs, and print what is right or wrong."""
-    recordings = recordings_in(Path.cwd(), HANDOUT)
-    if not recordings:
-        raise FileNotFoundError(
-            f"No {recording.SUFFIX} file is beside this notebook. "
-            "Unzip the whole handout, and open the notebook inside its folder."
-        )
-    caller = inspect.currentframe().f_back  # type: ignore[union-attr]
-    name = _exercise_name(function, caller.f_globals if caller else {}, recordings)
-    print(judge(recordings[name], lambda case: call(function, case.arguments, case.repeat)))
+class Check:
+    """Try your answer to an exercise on several inputs, and print what is right or wrong.
+
+    After a check that fails, `your_function(*check.failing_input)` repeats the failing call.
+    """
+
+    failing_input: tuple[Any, ...] = ()
+
+    def __call__(self, function: Callable[..., Any]) -> None:
+        caller = inspect.currentframe().f_back  # type: ignore[union-attr]
+        exercise = _exercise(function, caller.f_globals if caller else {})
+        prints: dict[int, Prints] = {}
+
+        def ask(case: recording.Case) -> Reply:
+            prints[id(case)] = Prints()
+            return call(function, case.arguments, case.repeat, prints[id(case)])
+
+        verdict, failed = examine(exercise, ask)
+        print(verdict)
+        if failed is None:
+            return
+        self.failing_input = tuple(map(fresh, failed.case.arguments))
+        printed = prints[id(failed.case)].getvalue()
+        if failed.complaint.detail:
+            print(failed.complaint.detail)
+        # A hint says more than the numbers would, unless the student is debugging with prints.
+        if printed or not verdict.mistake:
+            print(f"\n{explain(exercise, failed, printed)}")
+
+
+check = Check()
 
 
 def recordings_in(*folders: Path) -> dict[str, recording.Recording]:
@@ -35,12 +60,22 @@ def recordings_in(*folders: Path) -> dict[str, recording.Recording]:
 _load = functools.lru_cache(recording.load)
 
 
-def _exercise_name(function: Any, namespace: Mapping[str, Any], known: Mapping[str, Any]) -> str:
+def _exercise(function: Any, namespace: Mapping[str, Any]) -> recording.Recording:
+    known = recordings_in(Path.cwd(), HANDOUT)
+    if not known:
+        raise FileNotFoundError(
+            f"The folder {Path.cwd()} has no {recording.SUFFIX} file, which `check` needs. "
+            + MOVE_BACK
+        )
     # A decorated or renamed function goes by the variable that holds it.
     holders = [name for name in known if name in namespace and namespace[name] is function]
     own_name = str(getattr(function, "__name__", ""))
     if own_name in holders or (own_name in known and not holders):
-        return own_name
-    if not holders:
-        raise ValueError(f"Give `check` one of your functions, by name: {', '.join(known)}.")
-    return holders[0]
+        return known[own_name]
+    if holders:
+        return known[holders[0]]
+    raise ValueError(
+        f"The folder {Path.cwd()} has checks only for {', '.join(known)}. "
+        "If these are your exercises, give `check` one of them, by name. "
+        f"If not, this is the folder of another assignment. {MOVE_BACK}"
+    )

@@ -10,7 +10,14 @@ IMAGINARY_NOISE = 1e-7
 
 
 class Wrong(Exception):
-    """What is wrong with an answer, in a sentence for the student."""
+    """What is wrong with an answer, in a sentence for the student.
+
+    The sentence is also shown for hidden inputs. `detail` is not, so it may quote an input.
+    """
+
+    def __init__(self, sentence: str, detail: str = "") -> None:
+        super().__init__(sentence)
+        self.detail = detail
 
 
 def split(results: list[Any], names: Sequence[str]) -> dict[str, Any]:

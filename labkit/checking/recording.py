@@ -5,7 +5,7 @@ The student's check reads a recording from a file; the grader makes one from a s
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from labkit.checking import wire
@@ -25,22 +25,34 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Case:
-    """One input, what a right answer does with it, and each form of each mistake it exposes."""
+    """One input, what a right answer does with it, and each form of each mistake it exposes.
+
+    `criterion` is the one that the input was made for, if any. `example` is one right result, by
+    output, to show to a student; it is empty where the result is random.
+    """
 
     label: str
     arguments: list[Any]
     repeat: int
     right: Expectation
     mistakes: dict[str, list[Expectation]]
+    criterion: str | None = None
+    example: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Criterion:
-    """A named share of an exercise's points, earned only together with the one that it `needs`."""
+    """A named share of an exercise's points, earned only together with the one that it `needs`.
+
+    `forgives_exceptions` suits the easier of two outputs. Such a criterion is judged by the results
+    that came back, if most did, and an exception costs the other criteria of its input. An input
+    that names this criterion as its own is not forgiven.
+    """
 
     name: str
     weight: float = 1
     needs: str | None = None
+    forgives_exceptions: bool = False
 
 
 @dataclass(frozen=True)

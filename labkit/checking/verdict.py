@@ -16,7 +16,11 @@ class Status(str, Enum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`credit` is the share of the points earned, and `mistake` names the likely cause."""
+    """`credit` is the share of the points earned, and `mistake` names the likely cause.
+
+    `waiting` maps each criterion that cannot count yet to the unmet one that it needs.
+    Students see verdicts on hidden inputs, so a verdict holds no input, result or print.
+    """
 
     name: str
     status: Status
@@ -26,6 +30,7 @@ class Verdict:
     mistake: str = ""
     hint: str = ""
     section: str = ""
+    waiting: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "status", Status(self.status))  # JSON gives it back as text
@@ -37,5 +42,10 @@ class Verdict:
         advice = f"{self.hint} See {self.section}." if self.section else self.hint
         lines = [f"{self.name}: {self.status}. {self.problem}".strip(), advice.strip()]
         if self.status is Status.NOT_YET and len(self.criteria) > 1:
-            lines += [f"  [{'x' if met else ' '}] {name}" for name, met in self.criteria.items()]
+            lines += map(self._checklist_line, self.criteria)
         return "\n".join(filter(None, lines))
+
+    def _checklist_line(self, criterion: str) -> str:
+        if criterion in self.waiting:
+            return f'  [-] {criterion} (counts only when "{self.waiting[criterion]}" is met)'
+        return f"  [{'x' if self.criteria[criterion] else ' '}] {criterion}"

@@ -1,8 +1,15 @@
 """What every check notices, whichever exercise it is for."""
 
+import functools
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
+
 import numpy as np
 import pytest
 import scipy.sparse
+import sklearn.preprocessing
 
 import solutions
 from labkit.checking.calling import call
@@ -47,3 +54,48 @@ def test_calling_the_reference_earns_nothing():
     found = judge(recorded("pca_fit", "visible"), ask)
     assert found.credit == 0
     assert "`solutions`" in found.problem
+
+
+def borrowed(X):
+    return sklearn.preprocessing.scale(X)
+
+
+def honest(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+POOLS = {
+    "submit": (ThreadPoolExecutor, lambda pool, work, X: pool.submit(work, X=X).result()),
+    "executor's map": (ThreadPoolExecutor, lambda pool, work, X: next(pool.map(work, [X]))),
+    "apply": (ThreadPool, lambda pool, work, X: pool.apply(work, [X])),
+    "map": (ThreadPool, lambda pool, work, X: pool.map(func=work, iterable=[X])[0]),
+    "imap": (ThreadPool, lambda pool, work, X: next(pool.imap(work, [X]))),
+    "starmap": (ThreadPool, lambda pool, work, X: pool.starmap(work, [[X]])[0]),
+}
+
+
+@pytest.mark.parametrize("way", POOLS)
+def test_a_thread_pool_is_watched_whenever_it_was_started(way):
+    kind, run = POOLS[way]
+
+    def in_a_new_pool(work, X):
+        with kind(2) as pool:
+            return run(pool, work, X)
+
+    X = np.eye(3)
+    with kind(1) as started:
+        run(started, honest, X)
+        for use in (in_a_new_pool, functools.partial(run, started)):
+            assert call(functools.partial(use, borrowed), [X]) == {"used": "sklearn"}
+            assert np.allclose(call(functools.partial(use, honest), [X])["results"][0], honest(X))
+        assert run(started, lambda X: sys.getprofile(), X) is None
+
+
+def test_a_plain_thread_is_watched():
+    def answer(X):
+        thread = threading.Thread(target=borrowed, args=[X])
+        thread.start()
+        thread.join()
+
+    assert call(answer, [np.eye(3)]) == {"used": "sklearn"}
+    assert threading.getprofile() is None

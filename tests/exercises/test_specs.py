@@ -20,16 +20,6 @@ def name(request):
     return request.param
 
 
-@pytest.fixture
-def hidden_seeds(request):
-    return [f"course {i}" for i in range(request.config.getoption("--seeds"))]
-
-
-@pytest.fixture
-def seeds(hidden_seeds):
-    return [VISIBLE_SEED, *hidden_seeds]
-
-
 def test_the_first_42_exercises_have_other_people_s_answers():
     covered = [name for name in EXERCISES if len(answers(name)) >= 3 and answers(name, wrong=True)]
     assert len(covered) >= 42
@@ -50,6 +40,7 @@ def test_known_mistakes_lose_marks_and_draw_their_own_hint(name, seeds):
         found = verdict(name, mistake.function, seed)
         assert found.credit < 1, f"{mistake.name}, {seed}"
         assert found.mistake == mistake.name, f"{seed}: {found}"
+        assert found.hint == mistake.hint
         assert mistake.hint in str(found)
 
 

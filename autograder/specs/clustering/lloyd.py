@@ -15,6 +15,7 @@ from autograder.specs.clustering.steps import (
     nearest,
     scattered,
     update_if_any_entry,
+    update_if_any_index,
     update_nan,
     update_zero,
 )
@@ -185,7 +186,17 @@ def kmeans_back_to_start(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Mat
     return with_update(lambda X, labels, _: update_centers(X, labels, M), X, M, n_iter)
 
 
-@KMEANS.mistake("a cluster taken for empty", TAKEN_FOR_EMPTY, likeness=same_centres)
+taken_for_empty = KMEANS.mistake(
+    "a cluster taken for empty", TAKEN_FOR_EMPTY, likeness=same_centres
+)
+
+
+@taken_for_empty
+def kmeans_if_any_index(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Matrix]:
+    return with_update(update_if_any_index, X, M, n_iter)
+
+
+@taken_for_empty
 def kmeans_if_any_entry(X: Matrix, M: Matrix, n_iter: int) -> tuple[Labels, Matrix]:
     return with_update(update_if_any_entry, X, M, n_iter)
 

@@ -9,6 +9,7 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import factor, shapes, word_counts
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.guards import TOO_LARGE, guarded_rules, rough
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.factors import HasProduct, SameParts
@@ -18,6 +19,7 @@ from solutions.factorization import GUARD
 
 MULTIPLICATIVE = section("Multiplicative updates", 7)
 ZERO_LINES = "all-zero rows and columns"
+GUARDED = f"a guard for {ZERO_LINES} that is small enough"
 
 
 def problem(rng: Generator, n: int, d: int, k: int) -> tuple[Matrix, Matrix, Matrix]:
@@ -29,30 +31,32 @@ def update_inputs(rng: Generator) -> Iterator[Input]:
         yield Input(label, *problem(rng, n, d, k))
     n, d = size(rng, 6, 8), size(rng, 4, 5)
     X, Z, W = problem(rng, n, d, 3)
-    yield Input("small numbers", X / 100, Z / 10, W / 10)
+    yield Input("small numbers", X / 100, Z / 10, W / 10, criterion=GUARDED)
     Z, W = Z.copy(), W.copy()
     Z[0, 0] = W[1, 1] = 0
     yield Input("integer counts, and factors that hold a 0", word_counts(rng, n, d), Z, W)
     X, Z, W = problem(rng, n, d, 2)
     X[rng.integers(n)] = X[:, rng.integers(d)] = 0
-    yield Input("X has an all-zero row and column", X, Z, W, criterion=ZERO_LINES)
+    yield Input("X has an all-zero row and column", X, Z, W, criterion=GUARDED)
     label = "the second step on an X with an all-zero row and column"
-    yield Input(label, X, *solutions.nmf_update(X, Z, W), criterion=ZERO_LINES)
+    yield Input(label, X, *solutions.nmf_update(X, Z, W), criterion=GUARDED)
 
 
 def update_rules(given: Input, Z: Matrix, W: Matrix) -> dict[str, list[Rule]]:
     # On the small numbers, the largest guard allowed moves the result by a few parts in a million.
     new_Z, new_W = (Close(name, value, tolerance=2e-5) for name, value in [("Z", Z), ("W", W)])
-    if given.criterion:
-        return {given.criterion: [new_Z, new_W]}
-    return {"new Z": [new_Z], "new W": [new_W]}
+    return guarded_rules(given, {"new Z": new_Z, "new W": new_W}, GUARDED)
 
 
 NMF_UPDATE = Exercise(
     solutions.nmf_update,
     returns=("Z", "W"),
     section=MULTIPLICATIVE,
-    criteria=(Criterion("new Z"), Criterion("new W", 2), Criterion(ZERO_LINES, needs="new W")),
+    criteria=(
+        Criterion("new Z", forgives_exceptions=True),
+        Criterion("new W", 2),
+        Criterion(GUARDED, needs="new W"),
+    ),
     inputs=update_inputs,
     rules=update_rules,
     likeness=lambda _, Z, W: [Close("Z", Z, tolerance=2e-5), Close("W", W, tolerance=2e-5)],
@@ -99,7 +103,7 @@ def update_guards_z_alone(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matr
 
 
 large_guard = NMF_UPDATE.mistake(
-    "too large a guard", "Your guard is large enough to change the result. Keep it to 1e-9 or less."
+    *TOO_LARGE, likeness=lambda _, Z, W: [rough(Close("Z", Z)), rough(Close("W", W))]
 )
 
 

@@ -17,6 +17,11 @@ from solutions.arrays import Matrix, Vector
 LEAST_SQUARES = section("Least squares on the known entries", 6)
 FILLED, KEPT = "filled entries", "known entries unchanged"
 NOT_UNIQUE, NOTHING_KNOWN = "shortest z if not unique", "nothing known"
+MANY_ROUNDS = "many rounds"
+TOLERANCES: dict[str | None, float] = {
+    NOT_UNIQUE: 1e-3,  # on a singular system, a guard of 1e-12 magnifies rounding to about 1e-4
+    MANY_ROUNDS: 1e-6,  # stopping early is off by as little as 1e-5
+}
 CRITERIA = (
     Criterion(FILLED, 3),
     Criterion(KEPT, needs=FILLED),
@@ -77,8 +82,7 @@ def unseen_component(rng: Generator) -> tuple[Vector, Vector, Matrix]:
 
 def filling_rules(given: Input, result: Matrix) -> dict[str, list[Rule]]:
     missing = np.isnan(given.arguments[0])
-    # With a singular system, a guard of 1e-12 on the diagonal magnifies rounding to about 1e-4.
-    tolerance = 1e-3 if given.criterion == NOT_UNIQUE else TOLERANCE
+    tolerance = TOLERANCES.get(given.criterion, TOLERANCE)
     filled = CloseWhere("result", result, missing, "missing entries", tolerance)
     kept = CloseWhere("result", result, ~missing, "known entries")
     return (
@@ -260,10 +264,19 @@ def first_pattern(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return np.where(known, X, guess)
 
 
-@IMPUTE.mistake(
+known_entries_unused = IMPUTE.mistake(
     "the mean alone",
-    "Your gaps come out at the mean, as if nothing in their rows were known. Fit each row to its "
+    "Your gaps come out as if little or nothing in their rows were known. Fit each row to its "
     "own known entries, and not just to the columns that are known in every row.",
 )
+
+
+@known_entries_unused
+def complete_columns_alone(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
+    known = ~np.isnan(X).any(axis=0)
+    return fill_from(X, mean + (X - mean)[:, known] @ np.linalg.pinv(W[known]).T @ W.T)
+
+
+@known_entries_unused
 def mean_alone(X: Matrix, mean: Vector, W: Matrix) -> Matrix:
     return fill_from(X, mean)

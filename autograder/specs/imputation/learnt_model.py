@@ -8,12 +8,16 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.imputation.known_model import FILLED, KEPT, fill_from, filling_rules
+from autograder.specs.imputation.known_model import (
+    FILLED,
+    KEPT,
+    MANY_ROUNDS,
+    fill_from,
+    filling_rules,
+)
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.values import Close
 from solutions.arrays import Mask, Matrix, Vector
-
-MANY_ROUNDS = "many rounds"
 
 
 def incomplete(rng: Generator, n: int, d: int, k: int) -> Matrix:

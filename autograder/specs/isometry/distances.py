@@ -9,12 +9,15 @@ from scipy.spatial.distance import cdist, pdist
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.guards import guarded_rules
 from labkit.checking.recording import Criterion
+from labkit.checking.rules.base import TOLERANCE, Rule
 from labkit.checking.rules.rounding import NaNOnlyAt
+from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix, Vector
 
 DISTORTION = section("Measuring distortion", 5)
-REPEATED = "repeated rows"
+REPEATED, SMALL = "repeated rows", "small distances"
 
 
 def spaced_rows(rng: Generator, n: int, d: int) -> Matrix:
@@ -43,6 +46,7 @@ PAIRWISE_DISTANCES = Exercise(
     section=DISTORTION,
     criteria=(Criterion("distances", 2), Criterion(REPEATED, needs="distances")),
     inputs=distance_inputs,
+    rules=lambda given, D: guarded_rules(given, {"distances": Close("result", D)}, REPEATED),
 )
 
 
@@ -99,14 +103,22 @@ def ratio_inputs(rng: Generator) -> Iterator[Input]:
     }
     for label, (n, d, k) in shapes.items():
         yield Input(label, spaced_rows(rng, n, d), orthonormal(rng, d, k))
-    yield Input("small distances", spaced_rows(rng, 6, 4) / 100, orthonormal(rng, 4, 2))
+    X = spaced_rows(rng, 6, 4) / 100
+    yield Input(SMALL, X - X.mean(axis=0), orthonormal(rng, 4, 2))
     # Whole numbers and coordinate axes make the ratio exactly 0, however it is computed.
     X, axes = spaced_rows(rng, 5, 4).round(), rng.permutation(np.eye(4))
     X[3] = X[1] + size(rng, 20, 40) * axes[-1]
     yield Input("two rows with the same embedding", X, axes[:2].T)
 
 
-DISTANCE_RATIOS = Exercise(solutions.distance_ratios, ["result"], DISTORTION, ratio_inputs)
+def ratio_rules(given: Input, ratios: Vector) -> list[Rule]:
+    # In float32, ‖a‖² - 2a·b + ‖b‖² loses digits on off-centre rows. A large guard shows on SMALL.
+    return [Close("result", ratios, tolerance=TOLERANCE if given.label == SMALL else 3e-3)]
+
+
+DISTANCE_RATIOS = Exercise(
+    solutions.distance_ratios, ["result"], DISTORTION, ratio_inputs, rules=ratio_rules
+)
 
 
 @DISTANCE_RATIOS.mistake("upside down", "You divided the original distance by the embedded one.")

@@ -93,7 +93,7 @@ def isometry_always(Q: Matrix) -> bool:
 @IS_ISOMETRY.mistake(
     "too strict",
     "You say False for maps that keep all distances. Do you allow for rounding, which `==` "
-    "does not?",
+    "does not? The precision of float32 is too low for `np.allclose`, too.",
 )
 def isometry_never(Q: Matrix) -> bool:
     return False

@@ -8,10 +8,12 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import centred_scores, offset, size
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.guards import TOO_LARGE, guarded_rules, rough
 from labkit.checking.recording import Criterion
+from labkit.checking.rules.values import Close
 from solutions.arrays import Matrix
 
-CONSTANT = "constant columns"
+SCALED, CONSTANT = "mean 0 and variance 1", "constant columns"
 
 
 def mixed_units(rng: Generator, n: int, d: int) -> Matrix:
@@ -42,10 +44,11 @@ STANDARDIZE = Exercise(
     returns=["result"],
     section=section("Standardising", 5),
     criteria=(
-        Criterion("mean 0 and variance 1", 2),
-        Criterion(CONSTANT, needs="mean 0 and variance 1"),
+        Criterion(SCALED, 2),
+        Criterion(CONSTANT, needs=SCALED),
     ),
     inputs=standardize_inputs,
+    rules=lambda given, X: guarded_rules(given, {SCALED: Close("result", X)}, CONSTANT),
 )
 
 
@@ -54,6 +57,11 @@ STANDARDIZE = Exercise(
 )
 def standardize_unguarded(X: Matrix) -> Matrix:
     return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+@STANDARDIZE.mistake(*TOO_LARGE, likeness=lambda _, X: [rough(Close("result", X))])
+def standardize_large_guard(X: Matrix) -> Matrix:
+    return (X - X.mean(axis=0)) / (X.std(axis=0) + 1e-4)
 
 
 @STANDARDIZE.mistake("constant columns dropped", "A constant column stays, as a column of zeros.")

@@ -11,21 +11,28 @@ from autograder.exercises.spec import Exercise, Input, section
 from autograder.specs.projection.centring import MEAN_OF_CENTRED
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
-from labkit.checking.rules.subspaces import Eigenvectors, KeepsMostVariance
+from labkit.checking.rules.subspaces import Eigenvectors, KeepsMostVariance, MisreadEigenvectors
 from labkit.checking.rules.values import Close, CloseInMagnitude, CloseUpToSigns
 from solutions.arrays import Matrix, Vector
 
 CENTRING = section("Why centre?", 3)
+EIGENVECTOR_ROWS = (
+    "rows of eigenvectors for columns",
+    "It looks as if you picked or reordered rows of the matrix that `eig` or `eigh` returns. "
+    "The eigenvectors are its columns. A loop or a `zip` over a matrix also gives rows.",
+)
 
 
-def fit_inputs(rng: Generator) -> Iterator[Input]:
+def fit_inputs(rng: Generator, sorting: str | None = None) -> Iterator[Input]:
+    """`sorting` is the criterion that tests whether the eigenvalues are sorted."""
     yield Input("tall data", cloud(rng, size(rng, 30, 50), size(rng, 6, 8)), 3)
     yield Input("wide data", cloud(rng, size(rng, 7, 9), size(rng, 12, 16)), 4)
     yield Input("square data", cloud(rng, d := size(rng, 6, 8), d), 2)
     yield Input("k = 1", cloud(rng, size(rng, 15, 25), size(rng, 3, 5)), 1)
     yield Input("tall data, k = d", cloud(rng, size(rng, 15, 25), d := size(rng, 4, 5)), d)
     yield Input("wide data, k = rank", cloud(rng, n := size(rng, 4, 6), size(rng, 9, 12)), n - 1)
-    yield Input("columns of increasing variance", rising_cloud(rng, size(rng, 20, 30), 5), 3)
+    X = rising_cloud(rng, size(rng, 20, 30), 5)
+    yield Input("columns of increasing variance", X, 3, criterion=sorting)
 
 
 def fit_rules(given: Input, mean: Vector, W: Matrix) -> dict[str, list[Rule]]:
@@ -49,7 +56,7 @@ PCA_FIT = Exercise(
     returns=("mean", "W"),
     section=section("The best subspace", 3),
     criteria=(
-        Criterion("mean"),
+        Criterion("mean", forgives_exceptions=True),
         Criterion("best subspace", 2),
         Criterion("components in order", needs="best subspace"),
     ),
@@ -65,6 +72,11 @@ def directions(A: Matrix) -> Matrix:
 
 def centred(X: Matrix) -> Matrix:
     return X - X.mean(axis=0)
+
+
+def misread(output: str, A: Matrix) -> list[Rule]:
+    """Recognise rows for columns in the eigenvectors of AᵀA."""
+    return [MisreadEigenvectors(output, directions(A)[:, : np.linalg.matrix_rank(A, rtol=1e-9)])]
 
 
 @PCA_FIT.mistake("no centring", "It is what you get from X without centring.", CENTRING)
@@ -113,10 +125,7 @@ def fit_columns_of_vt(X: Matrix, k: int) -> tuple[Vector, Matrix]:
 
 
 eigenvector_rows = PCA_FIT.mistake(
-    "rows of eigenvectors for columns",
-    "It looks as if you took rows of the matrix that `eigh` returns. Its columns are the vectors.",
-    # The sign of each eigenvector is free, and here it runs across the columns.
-    likeness=lambda _, mean, W: [CloseInMagnitude("W", W)],
+    *EIGENVECTOR_ROWS, likeness=lambda given, *_: misread("W", centred(given.arguments[0]))
 )
 
 
@@ -135,6 +144,11 @@ def fit_columns_of_sorted_rows(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return X.mean(axis=0), np.linalg.eigh(np.cov(X.T)).eigenvectors[::-1][:, :k]
 
 
+@eigenvector_rows
+def fit_sorted_rows_as_rows(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+    return X.mean(axis=0), np.linalg.eigh(np.cov(X.T)).eigenvectors[::-1][:k]
+
+
 @PCA_FIT.mistake(
     "eigenvalues not sorted", "`np.linalg.eig` returns its eigenvalues in no particular order."
 )
@@ -145,7 +159,7 @@ def fit_unsorted(X: Matrix, k: int) -> tuple[Vector, Matrix]:
 @PCA_FIT.mistake(
     "components as rows",
     "Your components are rows. In this course each component is a column of W.",
-    likeness=lambda _, mean, W: [Close("W", W, tolerance=np.inf)],
+    likeness=lambda _, mean, W: [CloseInMagnitude("W", W)],
 )
 def fit_transposed(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return X.mean(axis=0), directions(centred(X))[:, :k].T

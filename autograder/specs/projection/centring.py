@@ -18,7 +18,7 @@ MEAN_OF_CENTRED = "Your mean is all zeros. Did you take it after the data was ce
 
 def center_inputs(rng: Generator) -> Iterator[Input]:
     yield Input("tall data", cloud(rng, size(rng, 12, 20), size(rng, 3, 6)))
-    yield Input("wide data", cloud(rng, size(rng, 3, 5), size(rng, 7, 10)))
+    yield Input("wide data", cloud(rng, size(rng, 3, 5), size(rng, 7, 10)), criterion="mean")
     yield Input("square data", cloud(rng, d := size(rng, 4, 6), d))
     yield Input("a single column", cloud(rng, size(rng, 5, 9), 1))
     yield Input("a single row", offset(rng, size(rng, 3, 6))[None])
@@ -33,7 +33,7 @@ CENTER = Exercise(
     solutions.center,
     returns=("Xc", "mean"),
     section=section("Centring", 1),
-    criteria=(Criterion("mean"), Criterion("centred data")),
+    criteria=(Criterion("mean", forgives_exceptions=True), Criterion("centred data")),
     inputs=center_inputs,
     rules=center_rules,
 )

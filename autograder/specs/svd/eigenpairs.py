@@ -8,11 +8,11 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.pca.fitting import CENTRING, centred, fit_inputs
+from autograder.specs.pca.fitting import CENTRING, EIGENVECTOR_ROWS, centred, fit_inputs, misread
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal
-from labkit.checking.rules.values import Close, CloseInMagnitude, CloseUpToSigns
+from labkit.checking.rules.values import Close, CloseUpToSigns
 from solutions.arrays import Matrix, Vector
 
 COVARIANCE_MATRIX = section("The covariance matrix", 4)
@@ -84,8 +84,8 @@ PCA_EIG = Exercise(
     solutions.pca_eig,
     returns=("variances", "W"),
     section=section("The directions of most variance", 4),
-    criteria=(Criterion("variances"), Criterion("directions")),
-    inputs=fit_inputs,
+    criteria=(Criterion("variances", forgives_exceptions=True), Criterion("directions")),
+    inputs=lambda rng: fit_inputs(rng, sorting="variances"),
     rules=eig_rules,
     likeness=lambda _, variances, W: [Close("variances", variances), CloseUpToSigns("W", W)],
 )
@@ -153,9 +153,7 @@ def eig_unsorted(X: Matrix, k: int) -> tuple[Vector, Matrix]:
 
 
 eigenvector_rows = PCA_EIG.mistake(
-    "rows of eigenvectors for columns",
-    "It looks as if you picked or reordered rows of what `eigh` returns. The vectors are columns.",
-    likeness=lambda _, variances, W: [CloseInMagnitude("W", W)],
+    *EIGENVECTOR_ROWS, likeness=lambda given, *_: misread("W", centred(given.arguments[0]))
 )
 
 
@@ -169,3 +167,9 @@ def eig_sorted_rows(X: Matrix, k: int) -> tuple[Vector, Matrix]:
 def eig_columns_of_sorted_rows(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     values, vectors = np.linalg.eigh(solutions.covariance(X))
     return values[::-1][:k], vectors[::-1][:, :k]
+
+
+@eigenvector_rows
+def eig_sorted_rows_as_rows(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+    variances, W = eig_sorted_rows(X, k)
+    return variances, W.T

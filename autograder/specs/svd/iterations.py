@@ -12,7 +12,7 @@ from autograder.specs.pca.fitting import centred, directions
 from autograder.specs.projection.random_span import FULL_QR
 from autograder.specs.svd.triplets import off_centre
 from labkit.checking.recording import Criterion
-from labkit.checking.rules.base import Rule
+from labkit.checking.rules.base import TOLERANCE, Rule
 from labkit.checking.rules.rounding import CollapsedSpan
 from labkit.checking.rules.subspaces import Orthonormal, SameSpan
 from labkit.checking.rules.values import Close, CloseUpToSigns
@@ -48,12 +48,18 @@ def power_inputs(rng: Generator) -> Iterator[Input]:
     yield Input("many steps, large entries", *start, size(rng, 550, 650), criterion=MANY)
 
 
+def tolerance(given: Input) -> float:
+    # Across a narrow gap between eigenvalues, the rounding errors of the steps add up.
+    return 5 * TOLERANCE if given.criterion == MANY else TOLERANCE
+
+
 def power_rules(given: Input, value: float, w: Vector) -> dict[str, list[Rule]]:
     scale = np.abs(given.arguments[0]).max()
-    same_w, same_value = CloseUpToSigns("w", w), Close("value", np.asarray(value), scale)
-    if given.criterion == MANY:
-        return {MANY: [same_w], "value": [same_value]}
-    return {"vector": [same_w], "value": [same_value]}
+    same_w = CloseUpToSigns("w", w, tolerance=tolerance(given))
+    return {
+        given.criterion or "vector": [same_w],
+        "value": [Close("value", np.asarray(value), scale)],
+    }
 
 
 def same_vector(_: Input, value: float, w: Vector) -> list[Rule]:

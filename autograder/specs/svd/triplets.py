@@ -8,16 +8,17 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, rising_cloud, size, spectrum
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.pca.fitting import centred
+from autograder.specs.pca.fitting import EIGENVECTOR_ROWS, centred, misread
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.rounding import NaNOnlyAt
 from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal
 from labkit.checking.rules.triplets import SignsAgree
-from labkit.checking.rules.values import Close, CloseUpToSigns
+from labkit.checking.rules.values import Close, CloseInMagnitude, CloseUpToSigns
 from solutions.arrays import Matrix, Vector
 
 Triplets = tuple[Matrix, Vector, Matrix]
+VALUES = "singular values"
 
 
 def off_centre(rng: Generator, n: int, d: int, s: Vector) -> Matrix:
@@ -35,15 +36,17 @@ def svd_inputs(rng: Generator) -> Iterator[Input]:
         yield Input("wide data", sign * wide, 3)
     yield Input("square data, k = d", off_centre(rng, d, d, spectrum(rng, d)), d)
     yield Input("k = 1", off_centre(rng, size(rng, 6, 9), 4, spectrum(rng, 4)), 1)
-    yield Input("low rank, k = rank", off_centre(rng, size(rng, 9, 12), 8, spectrum(rng, 2)), 2)
-    yield Input("columns of increasing size", centred(rising_cloud(rng, size(rng, 9, 12), 5)), 2)
+    low_rank = off_centre(rng, size(rng, 9, 12), 8, spectrum(rng, 2))
+    yield Input("low rank, k = rank", low_rank, 2, criterion=VALUES)
+    rising = centred(rising_cloud(rng, size(rng, 9, 12), 5))
+    yield Input("columns of increasing size", rising, 2, criterion=VALUES)
 
 
 def svd_rules(given: Input, U: Matrix, s: Vector, V: Matrix) -> dict[str, list[Rule]]:
     X = given.arguments[0]
     in_order = "are not the top {} singular vectors, in decreasing order"
     return {
-        "singular values": [Close("s", s)],
+        VALUES: [Close("s", s)],
         "singular vectors": [
             Orthonormal("V"),
             Eigenvectors("V", X.T @ X, s**2, in_order.format("right")),
@@ -67,7 +70,7 @@ SVD_FROM_EIG = Exercise(
     returns=("U", "s", "V"),
     section=section("The SVD and the eigendecomposition agree", 4),
     criteria=(
-        Criterion("singular values"),
+        Criterion(VALUES, forgives_exceptions=True),
         Criterion("singular vectors"),
         Criterion("matching signs", 2, needs="singular vectors"),
     ),
@@ -122,7 +125,7 @@ def svd_unscaled(X: Matrix, k: int) -> Triplets:
 @SVD_FROM_EIG.mistake(
     "Vᵀ for V",
     "Your V has its vectors as rows, as NumPy's Vᵀ does. Here they are columns.",
-    likeness=lambda _, U, s, V: [Close("s", s), Close("V", V, tolerance=np.inf)],
+    likeness=lambda _, U, s, V: [Close("s", s), CloseInMagnitude("V", V)],
 )
 def svd_transposed(X: Matrix, k: int) -> Triplets:
     U, s, V = solutions.svd_from_eig(X, k)
@@ -147,3 +150,28 @@ def svd_rooted_first(X: Matrix, k: int) -> Triplets:
     s = np.sqrt(values - 1e-12 * values.max())
     top = np.argsort(s)[::-1][:k]
     return X @ vectors[:, top] / s[top], s[top], vectors[:, top]
+
+
+eigenvector_rows = SVD_FROM_EIG.mistake(
+    *EIGENVECTOR_ROWS, likeness=lambda given, *_: misread("V", given.arguments[0])
+)
+
+
+@eigenvector_rows
+def svd_sorted_rows(X: Matrix, k: int) -> Triplets:
+    values, vectors = np.linalg.eigh(X.T @ X)
+    s, V = np.sqrt(values[::-1][:k]), vectors[::-1][:k].T
+    return X @ V / s, s, V
+
+
+@eigenvector_rows
+def svd_sorted_rows_as_rows(X: Matrix, k: int) -> Triplets:
+    U, s, V = svd_sorted_rows(X, k)
+    return U, s, V.T
+
+
+@SVD_FROM_EIG.mistake(
+    *EIGENVECTOR_ROWS, likeness=lambda given, *_: misread("U", given.arguments[0].T)
+)
+def svd_sorted_rows_on_the_left(X: Matrix, k: int) -> Triplets:
+    return svd_sorted_rows(X.T, k)[::-1]

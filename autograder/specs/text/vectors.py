@@ -9,9 +9,10 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import word_counts
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.guards import TOO_LARGE, guarded_rules, rough
 from labkit.checking.recording import Criterion
-from labkit.checking.rules.base import TOLERANCE, Rule
-from labkit.checking.rules.values import CloseUpToSigns
+from labkit.checking.rules.base import TOLERANCE
+from labkit.checking.rules.values import Close, CloseUpToSigns
 from solutions.arrays import Matrix, Vector
 
 WEIGHTS, EMPTY, UNUSED = "weights", "an empty document", "an unused word"
@@ -33,6 +34,7 @@ def tfidf_inputs(rng: Generator) -> Iterator[Input]:
     yield Input("tall counts, as floats", 1.0 * corpus(rng, size(rng, 9, 12), size(rng, 5, 7)))
     square = corpus(rng, 6, 6)
     square[0] = np.arange(6) == square[1].argmin()
+    square[-1] += ~square.any(axis=0)  # an unused word has a criterion of its own
     yield Input("square counts, with a document of one word", square)
     for axis, criterion in enumerate([EMPTY, UNUSED]):
         counts = corpus(rng, size(rng, 4, 6), size(rng, 8, 10))
@@ -49,6 +51,7 @@ TFIDF = Exercise(
         Criterion(UNUSED, needs=WEIGHTS),
     ),
     inputs=tfidf_inputs,
+    rules=lambda given, T: guarded_rules(given, {WEIGHTS: Close("result", T)}, UNUSED),
 )
 
 
@@ -119,6 +122,11 @@ def tfidf_unguarded(counts: Matrix) -> Matrix:
     return counts / counts.sum(axis=1, keepdims=True) * np.log(len(counts) / holders(counts))
 
 
+@TFIDF.mistake(*TOO_LARGE, likeness=lambda _, T: [rough(Close("result", T))])
+def tfidf_large_guard(counts: Matrix) -> Matrix:
+    return frequencies(counts) * np.log(len(counts) / (holders(counts) + 1e-3))
+
+
 @TFIDF.mistake(
     "empty documents left out of n", "Your n leaves out the empty documents. They count too."
 )
@@ -167,9 +175,9 @@ def lsi_inputs(rng: Generator) -> Iterator[Input]:
     yield Input(FAINT, faint_weights(rng, size(rng, 6, 7), size(rng, 9, 11)), 1, criterion=CONSTANT)
 
 
-def any_signs(given: Input, Z: Matrix) -> list[Rule]:
+def any_signs(given: Input, Z: Matrix) -> Close:
     # A guard of 1e-9 on a faint column's variance shrinks it by 6%. Losing them all costs over 60%.
-    return [CloseUpToSigns("Z", Z, tolerance=0.15 if given.label == FAINT else TOLERANCE)]
+    return CloseUpToSigns("Z", Z, tolerance=0.15 if given.label == FAINT else TOLERANCE)
 
 
 LSI = Exercise(
@@ -178,8 +186,8 @@ LSI = Exercise(
     section=section("Latent semantic indexing", 8),
     criteria=(Criterion(COORDINATES, 3), Criterion(CONSTANT, needs=COORDINATES)),
     inputs=lsi_inputs,
-    rules=any_signs,
-    likeness=any_signs,
+    rules=lambda given, Z: guarded_rules(given, {COORDINATES: any_signs(given, Z)}, CONSTANT),
+    likeness=lambda given, Z: [any_signs(given, Z)],
 )
 
 
@@ -221,6 +229,11 @@ def lsi_ascending(T: Matrix, k: int) -> Matrix:
 )
 def lsi_unguarded(T: Matrix, k: int) -> Matrix:
     return coordinates((T - T.mean(axis=0)) / T.std(axis=0), k)
+
+
+@LSI.mistake(*TOO_LARGE, likeness=lambda given, Z: [rough(any_signs(given, Z))])
+def lsi_large_guard(T: Matrix, k: int) -> Matrix:
+    return coordinates((T - T.mean(axis=0)) / (T.std(axis=0) + 1e-4), k)
 
 
 def spreads(T: Matrix) -> Vector:

@@ -35,8 +35,9 @@ def infer_inputs(rng: Generator) -> Iterator[Input]:
     yield Input(label, counts, alpha, alike, size(rng, 121, 139), criterion=MANY)
     # The first updates move gamma by under 1e-6, which trips a rule for stopping early. Then the
     # topic with the slight lead takes the whole document, and any rounding on the way is forgotten.
+    # A smaller lead could be lost in float32.
     counts = rng.permutation([1, 2, *[0] * size(rng, 1, 2)])
-    alpha = rng.uniform(0.08, 0.12) + rng.permutation([0, 3e-7])
+    alpha = rng.uniform(0.08, 0.12) + rng.permutation([0, 7e-7])
     twins = np.tile(distributions(rng, 1, len(counts)), (2, 1))
     label = "two equal topics, where the updates start slowly"
     yield Input(label, counts, alpha, twins, size(rng, 91, 99), criterion=MANY)

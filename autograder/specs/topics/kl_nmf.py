@@ -95,7 +95,7 @@ KL_NMF_UPDATE = Exercise(
     solutions.kl_nmf_update,
     returns=("Z", "W"),
     section=section("Multiplicative updates", 9),
-    criteria=(Criterion("new Z"), Criterion("new W")),
+    criteria=(Criterion("new Z", forgives_exceptions=True), Criterion("new W")),
     inputs=update_inputs,
     rules=lambda _, Z, W: {"new Z": [Close("Z", Z)], "new W": [Close("W", W)]},
 )

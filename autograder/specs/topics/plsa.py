@@ -84,7 +84,7 @@ PLSA_STEP = Exercise(
     solutions.plsa_step,
     returns=("theta", "beta"),
     section=section("The EM algorithm", 9),
-    criteria=(Criterion("new theta"), Criterion("new beta")),
+    criteria=(Criterion("new theta", forgives_exceptions=True), Criterion("new beta")),
     inputs=step_inputs,
     rules=lambda _, theta, beta: {
         "new theta": [RowsSumToOne("theta"), Close("theta", theta)],

@@ -26,15 +26,27 @@ def distinct_topics(rng: Generator, k: int) -> Matrix:
     return np.column_stack([np.diag(1 - shared), shared])[:, rng.permutation(k + 1)]
 
 
+def safe_to_round(beta: Matrix) -> Matrix:
+    """Return nearly the same topics, in a form that NumPy's samplers accept in float32 too.
+
+    They refuse probabilities whose sum is not 1, or whose sum without the last is above 1. So each
+    is made a multiple of a power of 2, and the last is given more than rounding can add.
+    """
+    rounded = np.floor(beta * (2**20 - 1)) / 2**20
+    rounded[:, -1] += 1 - rounded.sum(axis=1)
+    return rounded
+
+
 def sample_inputs(rng: Generator) -> Iterator[Input]:
     def case(label: str, alpha: Vector, beta: Matrix, length: int, repeat: int) -> Input:
-        return Input(label, alpha, beta, length, seeded_rng(size(rng, 0, 2**31)), repeat=repeat)
+        seed = seeded_rng(size(rng, 0, 2**31))
+        return Input(label, alpha, safe_to_round(beta), length, seed, repeat=repeat)
 
     def prior(*values: float) -> Vector:
         return rng.permutation(values) * rng.uniform(0.95, 1.05, len(values))
 
     beta = np.pad(distributions(rng, 2, size(rng, 3, 4)), ((0, 0), (0, 1)))
-    yield case("a last word that no topic uses", prior(1, 2), beta, size(rng, 25, 30), 1)
+    yield case("a last word that is almost never used", prior(1, 2), beta, size(rng, 25, 30), 1)
     yield case(
         "small alpha", prior(0.05, 0.1, 0.2), distinct_topics(rng, 3), size(rng, 20, 24), 250
     )

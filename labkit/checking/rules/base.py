@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 from labkit.checking.outputs import Outputs
 
-# Wide enough for any sound float64 method, even the square root of a cancelled sum.
-TOLERANCE = 1e-6
+# Wide enough for a stable method in float32, and in float64 even for the root of a cancelled sum.
+TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)

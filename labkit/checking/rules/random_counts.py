@@ -27,7 +27,8 @@ class WholeCounts(Rule):
         if (counts < 0).any() or (counts != counts.round()).any():
             raise Wrong(f"Your {self.output} should hold whole numbers, none of them negative.")
         if (counts.sum(axis=-1) != self.total).any():
-            raise Wrong(f"The entries of your {self.output} do not add up to {self.total}.")
+            sentence = f"The entries of your {self.output} do not add up to the right total."
+            raise Wrong(sentence, f"The total should be {self.total}.")
 
 
 @dataclass(frozen=True)

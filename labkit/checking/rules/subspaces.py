@@ -51,10 +51,10 @@ class KeepsMostVariance(Rule):
 
     def enforce(self, outputs: Outputs) -> None:
         Orthonormal(self.output).enforce(outputs)
-        basis = np.linalg.qr(outputs[self.output]).Q
+        basis = np.linalg.qr(outputs[self.output])[0]
         kept = np.sum(basis * (self.spread @ basis)) / np.trace(self.spread)
         # The share is flat at its maximum: a turn by an angle t costs only about t².
-        if not kept >= self.best - 1e-10:
+        if not kept >= self.best - 100 * TOLERANCE**2:
             digits = next((n for n in range(7) if self.best - kept > 10.0 ** -(n + 2)), 8)
             raise Wrong(
                 f"Your {self.output} is orthonormal, but it keeps {kept:.{digits}%} of the "
@@ -75,3 +75,25 @@ class Eigenvectors(Rule):
         gap = np.abs(self.matrix @ columns - columns * self.values).max()
         if not gap <= TOLERANCE * np.abs(self.values).max():
             raise Wrong(f"The columns of your {self.output} {self.otherwise}.")
+
+
+@dataclass(frozen=True)
+class MisreadEigenvectors(Rule):
+    """The output comes from picking or reordering rows of a matrix of eigenvectors.
+
+    This recognises a known mistake, whatever order and signs the solver chose: some line of the
+    output has the entries of a row of `vectors`, or those of a column in another order. `vectors`
+    has only the columns that are unique up to sign.
+    """
+
+    vectors: np.ndarray
+
+    def enforce(self, outputs: Outputs) -> None:
+        found, vectors = np.abs(outputs[self.output]), np.abs(self.vectors)
+        lines = found.T if len(found) == len(vectors) else found
+        # Equal up to rounding, by line of the output, its entry, and row and column of `vectors`.
+        same = np.abs(lines[:, :, None, None] - vectors) <= TOLERANCE
+        is_row = same.any(axis=1).all(axis=2)
+        is_shuffled = same.any(axis=1).all(axis=1) & ~same.diagonal(0, 1, 2).all(axis=2)
+        if not (is_row.any() or is_shuffled.any()):
+            raise Wrong(f"Your {self.output} does not have this fault.")
