@@ -111,14 +111,23 @@ def eig_undivided(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return solutions.pca_eig(X * np.sqrt(len(X)), k)
 
 
-@PCA_EIG.mistake(
+least_variance = PCA_EIG.mistake(
     "the least variance",
     "These are the smallest eigenvalues. `eigh` sorts them in ascending order.",
     likeness=same_variances,
 )
+
+
+@least_variance
 def eig_smallest(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     values, vectors = np.linalg.eigh(solutions.covariance(X))
     return values[:k], vectors[:, :k]
+
+
+@least_variance
+def eig_smallest_reversed(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+    values, vectors = eig_smallest(X, k)
+    return values[::-1], vectors[:, ::-1]
 
 
 @PCA_EIG.mistake("ascending order", "You have the right pairs, but the weakest comes first.")

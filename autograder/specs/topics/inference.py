@@ -121,6 +121,18 @@ def infer_short(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vec
     return solutions.lda_infer(counts, alpha, beta, n_iter - 1)
 
 
+@LDA_INFER.mistake(
+    "stopping early",
+    "Do you stop once gamma changes little? Small changes can grow, so make all n_iter updates.",
+)
+def infer_stops_early(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    def update(gamma: Vector) -> Vector:
+        new = alpha + expected_words(counts, gamma, beta)
+        return gamma if np.abs(new - gamma).max() < 1e-6 else new
+
+    return repeated(counts, alpha, n_iter, update)
+
+
 @LDA_INFER.mistake("gamma normalised", "You return proportions. Return gamma itself.")
 def infer_normalised(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
     gamma = solutions.lda_infer(counts, alpha, beta, n_iter)
