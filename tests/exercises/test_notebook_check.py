@@ -1,12 +1,14 @@
 """`check`, as a student meets it in a handout's folder."""
 
 import importlib
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 import labkit
+from autograder.release.source import assignment_names, instructor_notebook
 from labkit import check
 from labkit.checking import recording
 from tests.exercises.harness import recorded
@@ -98,6 +100,15 @@ def test_a_folder_without_checks_is_named(handout):
     with pytest.raises(FileNotFoundError, match="Move this notebook") as caught:
         check(kmeans_objective)
     assert str(handout.parent) in str(caught.value)
+
+
+@pytest.mark.parametrize("name", assignment_names())
+def test_a_notebook_that_is_away_from_labkit_says_so(name):
+    setup = next(cell for cell in instructor_notebook(name).cells if cell.cell_type == "code")
+    # Without site-packages, no installed copy of labkit can be found.
+    command = [sys.executable, "-I", "-S", "-c", setup.source]
+    error = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
+    assert "no labkit folder beside this notebook. Move the notebook back" in error
 
 
 def test_an_old_python_is_told_what_it_needs(monkeypatch):
