@@ -2,7 +2,7 @@
 
 from nbformat import NotebookNode
 
-from labkit.checking.verdict import PASSED
+from labkit.checking.verdict import Status
 from labkit.notebooks.labels import grade_id_of
 from labkit.running.cell_outputs import Stderr
 from labkit.running.plan import Test
@@ -33,6 +33,6 @@ def _passed_when_saved(test: Test, submitted: NotebookNode) -> bool:
     cells = [cell for cell in submitted.cells if cell.cell_type == "code"]
     if test.exercise:
         printed = "\n".join(output.get("text", "") for cell in cells for output in cell.outputs)
-        return f"\n{test.exercise}: {PASSED}" in f"\n{printed}"
+        return f"\n{test.exercise}: {Status.PASSED}" in f"\n{printed}"
     own = [cell for cell in cells if grade_id_of(cell) == test.id or cell.source == test.released]
     return any(c.execution_count and not any("ename" in out for out in c.outputs) for c in own)

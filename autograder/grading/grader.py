@@ -20,7 +20,7 @@ from autograder.repair.choose import choose
 from autograder.repair.steps import Repaired
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
-from labkit.checking.verdict import NOT_ATTEMPTED, Verdict
+from labkit.checking.verdict import Status, Verdict
 from labkit.notebooks.labels import grade_id_of
 from labkit.running.plan import Plan
 from labkit.running.program import Program
@@ -115,4 +115,4 @@ class Grader:
 
 
 def _has_failed(verdict: Verdict) -> bool:
-    return verdict.credit < 1 and verdict.status != NOT_ATTEMPTED
+    return verdict.credit < 1 and verdict.status != Status.NOT_ATTEMPTED

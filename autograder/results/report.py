@@ -11,7 +11,7 @@ from autograder.course.result import State
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
-from labkit.checking.verdict import NOT_ATTEMPTED
+from labkit.checking.verdict import Status
 from labkit.running.runner import STOPPED
 
 BINS = 10
@@ -78,7 +78,7 @@ def _question_row(items: tuple[Item, ...]) -> QuestionRow:
 
 def _not_attempted(item: Item) -> bool:
     if item.verdict:
-        return item.verdict.status == NOT_ATTEMPTED
+        return item.verdict.status == Status.NOT_ATTEMPTED
     return item.score == 0 and not item.answer
 
 

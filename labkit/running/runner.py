@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from labkit.checking.calling import Reply
 from labkit.checking.judging import BORROWED, UNDEFINED, judge
 from labkit.checking.recording import Case, Recording
-from labkit.checking.verdict import NOT_ATTEMPTED, NOT_YET, PASSED, Verdict
+from labkit.checking.verdict import Status, Verdict
 from labkit.notebooks.outputs import Output
 from labkit.notebooks.statements import split_statements
 from labkit.running.cell_outputs import Stderr
@@ -127,7 +127,7 @@ class Run:
             with self._session.one_time_limit():
                 verdict = judge(self._recordings[name], ask)
         except Stopped as stop:
-            verdict = Verdict(name, NOT_YET, problem=str(stop), mistake=STOPPED)
+            verdict = Verdict(name, Status.NOT_YET, problem=str(stop), mistake=STOPPED)
             raised = [Failure("", stop=str(stop))]
         else:
             self.slow += [name] if self._session.time_share > NEAR_THE_LIMIT else []
@@ -143,26 +143,28 @@ class Run:
         outputs, failure = self._execute(test.source)
         stderr = Stderr.NONE if failure else self._session.stderr
         if failure and failure.error == "NotImplementedError":
-            return Outcome(Verdict(test.id, NOT_ATTEMPTED), outputs)
+            return Outcome(Verdict(test.id, Status.NOT_ATTEMPTED), outputs)
         if failure:
             failure = dataclasses.replace(failure, code="")  # the cell may hold hidden tests
             return Outcome(
-                Verdict(test.id, NOT_YET, problem=_told(failure, test)), outputs, failure
+                Verdict(test.id, Status.NOT_YET, problem=_told(failure, test)), outputs, failure
             )
         if stderr is not Stderr.NONE:
             problem = "Text was written to stderr during the test, which counts as a failure."
-            return Outcome(Verdict(test.id, NOT_YET, problem=problem), outputs, stderr=stderr)
+            return Outcome(
+                Verdict(test.id, Status.NOT_YET, problem=problem), outputs, stderr=stderr
+            )
         outputs = [out | {"name": "stdout"} if "name" in out else out for out in outputs]
         if (credit := _partial_credit(outputs, test.points)) == 1:
-            return Outcome(Verdict(test.id, PASSED, 1.0), outputs)
+            return Outcome(Verdict(test.id, Status.PASSED, 1.0), outputs)
         problem = "The test did not give full credit."
-        return Outcome(Verdict(test.id, NOT_YET, credit, problem=problem), outputs)
+        return Outcome(Verdict(test.id, Status.NOT_YET, credit, problem=problem), outputs)
 
 
 def _rank(outcome: Outcome) -> tuple[float, bool, bool]:
     """More credit is better. Of equals, keep the one that a person may need to see."""
     is_lack = bool(outcome.failure and outcome.failure.is_lack)
-    return outcome.verdict.credit, is_lack, outcome.verdict.status != NOT_ATTEMPTED
+    return outcome.verdict.credit, is_lack, outcome.verdict.status != Status.NOT_ATTEMPTED
 
 
 def _shown(verdict: Verdict, test: Test) -> list[Output]:

@@ -35,8 +35,9 @@ def infer_inputs(rng: Generator) -> Iterator[Input]:
     yield Input(label, counts, alpha, alike, size(rng, 121, 139), criterion=MANY)
     # The first updates move gamma by under 1e-6, which trips a rule for stopping early. Then the
     # topic with the slight lead takes the whole document, and any rounding on the way is forgotten.
+    # A smaller lead could be lost in float32.
     counts = rng.permutation([1, 2, *[0] * size(rng, 1, 2)])
-    alpha = rng.uniform(0.08, 0.12) + rng.permutation([0, 3e-7])
+    alpha = rng.uniform(0.08, 0.12) + rng.permutation([0, 7e-7])
     twins = np.tile(distributions(rng, 1, len(counts)), (2, 1))
     label = "two equal topics, where the updates start slowly"
     yield Input(label, counts, alpha, twins, size(rng, 91, 99), criterion=MANY)
@@ -118,6 +119,18 @@ def infer_presence(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> 
 @LDA_INFER.mistake("one update too few", "You stop one update early. The start is not an update.")
 def infer_short(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
     return solutions.lda_infer(counts, alpha, beta, n_iter - 1)
+
+
+@LDA_INFER.mistake(
+    "stopping early",
+    "Do you stop once gamma changes little? Small changes can grow, so make all n_iter updates.",
+)
+def infer_stops_early(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
+    def update(gamma: Vector) -> Vector:
+        new = alpha + expected_words(counts, gamma, beta)
+        return gamma if np.abs(new - gamma).max() < 1e-6 else new
+
+    return repeated(counts, alpha, n_iter, update)
 
 
 @LDA_INFER.mistake("gamma normalised", "You return proportions. Return gamma itself.")
