@@ -7,7 +7,10 @@ from autograder.course.assignment import Assignment
 from autograder.course.result import State
 from autograder.intake.collect import Collected
 from autograder.intake.download.records import Fate
+from autograder.results.lateness import Hold
 from autograder.results.standing import Standings
+
+MOST_NAMED = 5
 
 
 def class_summary(assignment: Assignment, standings: Standings, run_now: int) -> Iterator[str]:
@@ -39,21 +42,32 @@ def download_summary(collected: Collected) -> Iterator[str]:
     )
     if collected.outdated:
         yield f"  Newer work already counts for: {', '.join(sorted(collected.outdated))}"
+        yield "  To go back to an earlier notebook, name it <student>.ipynb and grade it by itself."
+    for student, names in collected.set_aside.items():
+        more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+        yield f"  {student}: not given to the grader: {', '.join(names[:MOST_NAMED])}{more}"
+    if stamps := sorted(collected.unreadable_times):
+        yield (
+            f'  {len(stamps)} time stamps, such as "{stamps[0]}", are not one clear day and time. '
+            "Download again with the LMS set to English."
+        )
     yield from (f"  {f.name}: {f.reason}" for f in collected.ignored if f.fate is Fate.UNRECOGNISED)
     counts = Counter(f.reason for f in collected.ignored if f.fate is not Fate.UNRECOGNISED)
     yield from (f"  {count} × {reason}" for reason, count in counts.items())
 
 
 def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
-    if unknown := [s.student.id for s in standings.students if s.lateness.share is None]:
-        yield (
-            f"Late by an unknown time: {', '.join(unknown)}. In course.toml, give `due` under "
-            f"[assignments.{assignment.name}] and their times under its `handed_in`."
-        )
+    for hold in Hold:
+        if held := [s.student.id for s in standings.students if s.lateness.hold is hold]:
+            yield (
+                f"No final grade, {hold.reason}: {', '.join(held)}. {hold.advice} To settle it "
+                f"yourself, give the time under [assignments.{assignment.name}.handed_in]."
+            )
     if untimed := sum(standing.lateness.untimed for standing in standings.students):
         yield (
             f"{untimed} came with no time of handing in, and count as on time. For any that were "
-            f"late, add the time to course.toml, in [assignments.{assignment.name}.handed_in]."
+            f"late, add the time to course.toml, in [assignments.{assignment.name}.handed_in]. "
+            "From Moodle, `lowrank export` reads the times in the worksheet."
         )
     yield from (
         f"{s.student.id}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt

@@ -1,39 +1,23 @@
 """`course.toml`: the time zone, due dates, the late policy, extensions and limits."""
 
-import re
+import enum
 import tomllib
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-import dateutil.parser
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from autograder.course.dates import read_date
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.limits import Limits
 
-END_OF_DAY = time(23, 59, 59)
-
 
 def _moment(value: Any) -> datetime:
-    """Read a date as people write it. One with no time of day means the end of that day."""
     if not isinstance(value, str | date):
         raise ValueError('write a date, such as "2027-02-01 23:59"')
-    # dateutil would turn the sign of "UTC+1" round, and take "11.59pm" for 11 o'clock.
-    text = re.sub(r"(?i)\b(?:UTC|GMT)\s*(?=[+-])", "", str(value).strip())
-    text = re.sub(r"(?i)(?<=\s)(\d\d?)[.h](\d\d)(?=\s*[ap]\.?m|\s|$)", r"\1:\2", text)
-    if re.search(r"\b(?!UTC|[AP]M)[A-Z]{2,5}$", text):
-        raise ValueError(f'in "{text}", leave the zone to `timezone`, or write it as +01:00')
-    year_first = bool(re.match(r"\d{4}", text))
-    # Two sets of defaults show which parts the text leaves out.
-    first, second = (
-        dateutil.parser.parse(text, default=default, dayfirst=day_first and not year_first)
-        for default, day_first in [(datetime(2000, 1, 1), False), (datetime(2004, 3, 2, 1), True)]
-    )
-    if first.date() != second.date():
-        raise ValueError(f'"{text}" is not one clear day; write it like "2027-02-01 23:59"')
-    return first if first == second else datetime.combine(first, END_OF_DAY, first.tzinfo)
+    return read_date(str(value))
 
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]
@@ -44,10 +28,22 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class AppliedBy(enum.StrEnum):
+    """Who takes the late penalty off a grade in Canvas, which may have a late policy of its own."""
+
+    LOWRANK = "lowrank"
+    CANVAS = "canvas"
+
+
 class LatePolicy(_Table):
     percent_per_day: float = Field(default=0, ge=0, le=100)
     grace_minutes: Amount = 0
     zero_after_days: Amount | None = None
+    applied_by: AppliedBy | None = None
+
+    @property
+    def has_penalty(self) -> bool:
+        return self.percent_per_day > 0 or self.zero_after_days is not None
 
 
 class Deadline(_Table):

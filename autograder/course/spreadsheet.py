@@ -12,6 +12,19 @@ _HARMLESS = re.compile(r"-|[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?%?")
 _AFTER_SEPARATOR = re.compile(r"([;\t\r\n])(?=[ \"]*[=+@-])")
 # Without brackets, quotes, `|` or `!`, a cell can call no function and reach no other file.
 _PLAIN_KEY = re.compile(r"[-+@]?[\w.@+-]*")
+_CALL = re.compile(r"\w\s*\(|\||!\$?\w")
+_SIGNS = re.compile(r"(?:^|(?<=[;\t\r\n]))[\s\"]*[=+\-@＝＋－＠][\s\"=+\-@＝＋－＠]*")
+
+
+class Verbatim(str):
+    """A cell that an LMS imports, which must reach it unchanged. No student may control it."""
+
+
+def inert_html(html: str) -> Verbatim:
+    """Return HTML that shows the same, and in which no spreadsheet finds a function to call."""
+    if not _CALL.search(html):
+        return Verbatim(html)
+    return Verbatim(_SIGNS.sub(lambda signs: "".join(f"&#{ord(c)};" for c in signs[0]), html))
 
 
 def csv_bytes(
@@ -34,6 +47,8 @@ def csv_bytes(
 
 
 def _inert(cell: object, is_key: bool) -> str:
+    if isinstance(cell, Verbatim):
+        return cell
     text = "" if cell is None else str(cell)
     if _HARMLESS.fullmatch(text) or (is_key and _PLAIN_KEY.fullmatch(text)):
         return text

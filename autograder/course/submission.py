@@ -1,20 +1,28 @@
 """What is known of a submission beside its files: who sent it, when, and what came before."""
 
+import enum
+import functools
 import json
-import re
+import zoneinfo
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-import dateutil.parser
+from pydantic import TypeAdapter
 
+from autograder.course.dates import read_date
 from autograder.course.files import digest_of_files, files_in, write_whole
 from autograder.course.folder import Course
 
 TIMESTAMP = "timestamp.txt"
 FOLDER = "folder"
 MOST_CANDIDATES = 50  # files of one attempt that are tried as notebooks
+# Entries of `Student.keys` that belong to one assignment.
+UPLOAD = "upload"  # the name of the file that feedback is attached to
+EMAIL = "email"
+NAMESAKE = "namesake"  # present if someone else in the roster has the same name
+ROSTER_KEYS = (EMAIL, NAMESAKE)
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,14 @@ class Student:
     name: str
     system: str
     keys: dict[str, str] = field(default_factory=dict, hash=False)  # the LMS's own identifiers
+
+
+class Doubt(enum.StrEnum):
+    """Why it is not known when the work was handed in."""
+
+    LOST_RECEIPT = "lost receipt"
+    UNREADABLE_TIME = "unreadable time"
+    DRAFT = "draft"
 
 
 @dataclass
@@ -40,6 +56,18 @@ class Receipt:
     problem: str | None = None
     notes: list[str] = field(default_factory=list)
     placed: str = ""  # the digest of what was put in `submitted/`
+    # Files of the attempt that counts, which may hold work but are not in `submitted/`.
+    set_aside: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)  # attempts that were put beside a notebook
+    doubt: Doubt | None = None
+    extension: str | None = None  # granted in the LMS, and written like `clock_time`
+
+    def forget_upload(self) -> None:
+        """Someone has put other files there, such as a fixed copy. When they came is unchanged."""
+        self.problem, self.notes, self.set_aside = None, [], []
+
+
+_RECEIPT = TypeAdapter(Receipt)
 
 
 @dataclass
@@ -63,6 +91,8 @@ class Choice:
     files: dict[str, str] = field(default_factory=dict)  # by the name of the sheet
     notes: list[str] = field(default_factory=list)
     other: str = ""  # the assignment that was handed in instead
+    # Notebooks that were not chosen but may hold work: damaged, not tried, or with other answers.
+    rivals: list[str] = field(default_factory=list)
 
 
 # Takes a reader for each file, by name.
@@ -73,12 +103,24 @@ def is_notebook(name: str) -> bool:
     return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
 
+def is_hidden(name: str) -> bool:
+    """Tell what a program left in a student's folder, such as a checkpoint."""
+    return any(part.startswith(".") or part == "__pycache__" for part in name.split("/"))
+
+
 def read_receipt(course: Course, assignment: str, student: str) -> Receipt:
-    file = course.originals(assignment) / student / "receipt.json"
-    if not file.exists():
-        return Receipt(Student(student, student, FOLDER))
-    fields = json.loads(file.read_bytes())
-    return Receipt(**fields | {"student": Student(**fields["student"])})
+    """A receipt that is damaged or was deleted gives one that is in doubt."""
+    folder = course.originals(assignment) / student
+    file, blank = folder / "receipt.json", Receipt(Student(student, student, FOLDER))
+    try:
+        receipt = _RECEIPT.validate_json(file.read_text("utf-8-sig"))
+        for time in filter(None, [receipt.clock_time, receipt.extension]):
+            datetime.fromisoformat(time)
+        return receipt
+    except (FileNotFoundError, ValueError):
+        blank.attempts = sorted(attempt.name for attempt in folder.glob("[0-9a-f]" * 12))
+        blank.doubt = Doubt.LOST_RECEIPT if blank.attempts or file.exists() else None
+        return blank
 
 
 def write_receipt(course: Course, assignment: str, receipt: Receipt) -> None:
@@ -88,13 +130,13 @@ def write_receipt(course: Course, assignment: str, receipt: Receipt) -> None:
 
 def known_students(course: Course, assignment: str) -> dict[str, Student]:
     """Return everyone ever collected, as this assignment or else the latest one knew them."""
-    latest: dict[str, str] = {}
-    for name in sorted(course.assignments(), key=lambda name: name == assignment):
-        folders = course.originals(name).glob("*")
-        latest |= {folder.name: name for folder in folders if (folder / "receipt.json").exists()}
-    return {
-        student: read_receipt(course, name, student).student for student, name in latest.items()
-    }
+    known: dict[str, Student] = {}
+    for name in sorted(course.assignments(), key=lambda name: name == assignment)[::-1]:
+        for folder in course.originals(name).glob("*/"):
+            # A lost receipt has no keys, and then another assignment's may know the student.
+            if folder.name not in known or not known[folder.name].keys:
+                known[folder.name] = read_receipt(course, name, folder.name).student
+    return known
 
 
 def read_submissions(course: Course, assignment: str) -> dict[str, Submission]:
@@ -106,25 +148,28 @@ def read_submission(course: Course, assignment: str, student: str) -> Submission
     stamp = files.pop(TIMESTAMP, None)
     receipt, digest = read_receipt(course, assignment, student), digest_of_files(files)
     if receipt.placed != digest:
-        # Someone has put other files there, such as a fixed copy. When they came is unchanged.
-        receipt.problem, receipt.notes = None, []
+        receipt.forget_upload()
     written = stamp.read_text("utf-8-sig", "replace").strip() if stamp else receipt.stamp
     if written == receipt.stamp and not (stamp and not written):
         handed_in = datetime.fromisoformat(receipt.clock_time) if receipt.clock_time else None
     else:
         handed_in = _read_stamp(written)
-        # A time that cannot be read is asked for, like that of work which Canvas calls late.
-        receipt.late = handed_in is None
+        if receipt.doubt in (None, Doubt.UNREADABLE_TIME):
+            receipt.late, receipt.doubt = False, None if handed_in else Doubt.UNREADABLE_TIME
     return Submission(receipt, files, digest, handed_in)
 
 
 def _read_stamp(text: str) -> datetime | None:
-    from nbgrader.utils import parse_utc  # slow to import
-
+    """nbgrader ends a time with the name of its zone, and means UTC if there is none."""
+    clock, _, zone = text.rpartition(" ")
     try:
-        # nbgrader knows the names of zones, but drops an offset that has a colon.
-        if re.search(r"\s[+-]\d\d:\d\d$", text):
-            return dateutil.parser.parse(text)
-        return parse_utc(text).replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        if zone in _zone_names():
+            moment = read_date(clock)
+            return None if moment.tzinfo else moment.replace(tzinfo=zoneinfo.ZoneInfo(zone))
+        moment = read_date(text)
+    except ValueError:
         return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+_zone_names = functools.cache(zoneinfo.available_timezones)

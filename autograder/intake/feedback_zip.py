@@ -1,6 +1,8 @@
-"""Pack feedback pages under the names by which an LMS hands each to its student."""
+"""Pack feedback under the names by which an LMS gives each file to its student."""
 
 import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -9,22 +11,35 @@ from autograder.course.submission import Student
 from autograder.intake.lms import SYSTEMS
 
 
-def feedback_name(system: str, student: Student, suffix: str = ".html") -> str | None:
-    """Return a page's name in the zip, or None if the LMS could not tell whose it is."""
-    ending = SYSTEMS[system].feedback_ending
-    if not ending or student.system != system or "feedback" not in student.keys:
-        return None
-    return student.keys["feedback"] + ending + suffix
+@dataclass(frozen=True)
+class Feedback:
+    student: Student
+    page: Callable[[], bytes]
+    notebook: Callable[[], bytes]
 
 
-def write_feedback_zip(system: str, target: Path, pages: list[tuple[Student, Path]]) -> bool:
-    """Write the pages that have a `feedback_name`. If none has, write nothing and return False."""
-    named = {name: page for s, page in pages if (name := feedback_name(system, s, page.suffix))}
-    if not named:
-        return False
-    content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, page in named.items():
-            archive.write(page, name)
-    write_whole(target, content.getvalue())
-    return True
+def write_feedback_zip(system: str, target: Path, everyone: Iterable[Feedback]) -> set[str]:
+    """Return the ids of the students who are in the zip. If there are none, there is no zip."""
+    lms, files, included = SYSTEMS[system], {}, set()
+    for feedback in everyone:
+        student = feedback.student
+        if student.system != system or "feedback" not in student.keys:
+            continue
+        if suffix := lms.feedback_suffix(student):
+            name = student.keys["feedback"] + lms.feedback_ending + suffix
+            content = feedback.notebook() if suffix == ".ipynb" else feedback.page()
+            files[name] = _zipped({"feedback.html": content}) if suffix == ".zip" else content
+            included.add(student.id)
+    if files:
+        write_whole(target, _zipped(files))
+    else:
+        target.unlink(missing_ok=True)
+    return included
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()

@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 
 from autograder.course.assignment import Assignment
+from autograder.course.cells import is_answer
 from autograder.course.result import State
-from autograder.course.submission import MOST_CANDIDATES, Choice, is_notebook
+from autograder.course.submission import MOST_CANDIDATES, Choice, is_hidden, is_notebook
 from autograder.repair.draft import Draft
 from autograder.repair.resemblance import SAME_ASSIGNMENT, resemblance
 from autograder.repair.steps import Repaired, repair
@@ -46,6 +47,9 @@ def choose(assignment: Assignment, files: Mapping[str, Callable[[], bytes]]) -> 
     choice.notes += [f"{_short(name)} could not be read: {why}." for name, why in causes.items()]
     missing = [sheet.name for sheet in assignment.sheets if sheet.name not in choice.files]
     choice.notes += [f"{name}.ipynb was not handed in." for name in missing]
+    unread = filter(is_notebook, [*causes, *candidates[MOST_CANDIDATES:]])
+    rivals = {*choice.rivals, *unread} - {*choice.files.values()}
+    choice.rivals = sorted(name for name in rivals if not is_hidden(name))
     return choice
 
 
@@ -71,7 +75,15 @@ def _choose_for_each_sheet(
         *others, best = sorted(fitting, key=ranks.__getitem__)
         if any(fitting[n].answered and readable[n].cells != readable[best].cells for n in others):
             choice.notes.append(f"Of several notebooks with answers, {best} was graded.")
+        seen = _answers(fitting[best].notebook) | _answers(sheet.student)
+        choice.rivals += [
+            n for n in others if fitting[n].answered and _answers(fitting[n].notebook) - seen
+        ]
         choice.files[sheet.name], choice.notebooks[sheet.name] = best, fitting[best]
+
+
+def _answers(notebook: NotebookNode) -> set[str]:
+    return {cell.source.strip() for cell in notebook.cells if is_answer(cell)}
 
 
 def _mistaken(assignment: Assignment, readable: dict[str, NotebookNode]) -> RepairedChoice:

@@ -1,5 +1,6 @@
 """The late penalty, computed from the settings each time that it is needed."""
 
+import enum
 import math
 import re
 import unicodedata
@@ -10,20 +11,49 @@ from typing import TypeVar
 
 from autograder.course.errors import UserError
 from autograder.course.settings import Deadline, Settings
-from autograder.course.submission import Student, Submission
+from autograder.course.submission import Doubt, Student, Submission
 from autograder.intake.lms import SYSTEMS
 
 Value = TypeVar("Value")
 
 
+class Hold(enum.Enum):
+    """Why a penalty cannot be decided, and what the instructor can do besides `handed_in`."""
+
+    NO_TIME = "late by an unknown time", "Check that course.toml gives `due`."
+    UNREADABLE_TIME = (
+        "the time of handing in cannot be read",
+        "Download again with the LMS set to English, or correct timestamp.txt.",
+    )
+    DISPUTED = "late in the LMS, but not by `due`", "Check `timezone` and `due` in course.toml."
+    DRAFT = "a draft that was not submitted", "Decide whether it counts."
+    LOST_RECEIPT = (
+        "receipt.json is damaged or missing",
+        "Grade the newest download again, and export.",
+    )
+
+    def __init__(self, reason: str, advice: str) -> None:
+        self.reason, self.advice = reason, advice
+
+
 @dataclass(frozen=True)
 class Lateness:
-    """`share` of the assignment's points is taken off. It is None while the time is unknown."""
+    """`share` of the assignment's points is taken off. It is None while there is a `hold`."""
 
     share: float | None = 0.0
     told: str = ""
     doubt: str = ""  # for the instructor
     untimed: bool = False  # it counts as on time only because its time is unknown
+    hold: Hold | None = None
+
+    @property
+    def is_penalised(self) -> bool:
+        """Whether a penalty is due, even if its size is unknown."""
+        return bool(self.share) or self.hold is Hold.NO_TIME
+
+
+def _held(hold: Hold) -> Lateness:
+    return Lateness(None, hold.reason, hold=hold)
 
 
 class Deadlines:
@@ -61,42 +91,75 @@ class Deadlines:
         return next(filter(None, map(self._owners.get, forms)), set())
 
     def lateness(self, submission: Submission) -> Lateness:
-        found, count = self._by_policy(submission), len(submission.receipt.attempts)
-        if submission.student.id in self._handed_in and count > 1:
-            doubt = f"There are {count} attempts: see that `handed_in` is the time of the last."
-            return replace(found, doubt=doubt)
-        return found
+        student, count = submission.student.id, len(submission.receipt.attempts)
+        if student in self._handed_in:
+            found = self._by_time(submission, self._handed_in[student])
+        else:
+            found = self._by_receipt(submission)
+        extension, doubts = self._extensions.get(student), []
+        if student in self._handed_in and count > 1:
+            doubts.append(f"There are {count} attempts: see that `handed_in` is the right time.")
+        if self._due and isinstance(extension, datetime) and self._past(self._due, extension):
+            doubts.append("The extension ends before `due`, so `due` counts.")
+        return replace(found, doubt=" ".join(doubts))
 
-    def _by_policy(self, submission: Submission) -> Lateness:
-        policy, student = self._settings.late, submission.student.id
-        handed_in = self._handed_in.get(student, submission.handed_in)
-        due = self._due_for(student)
+    def _by_receipt(self, submission: Submission) -> Lateness:
+        receipt, handed_in = submission.receipt, submission.handed_in
+        if receipt.doubt is Doubt.DRAFT:
+            return _held(Hold.DRAFT)
+        if receipt.doubt is Doubt.LOST_RECEIPT:
+            return _held(Hold.LOST_RECEIPT)
+        if self._settings.late.has_penalty:
+            if receipt.doubt:
+                return _held(Hold.UNREADABLE_TIME)
+            due, is_extended = self._due_for(submission), submission.student.id in self._extensions
+            if (
+                receipt.late
+                and due
+                and handed_in
+                and self._past(due, handed_in)
+                and not is_extended
+            ):
+                return _held(Hold.DISPUTED)
+        return self._by_time(submission, handed_in)
+
+    def _by_time(self, submission: Submission, handed_in: datetime | None) -> Lateness:
+        policy, due = self._settings.late, self._due_for(submission)
         if handed_in is None or due is None:
-            penalises = policy.percent_per_day > 0 or policy.zero_after_days is not None
             if not submission.receipt.late:
                 is_marked = SYSTEMS[submission.student.system].marks_late_work
-                in_doubt = penalises and due and not is_marked
-                return Lateness(untimed=bool(in_doubt))
-            if not penalises:
+                return Lateness(untimed=bool(policy.has_penalty and due and not is_marked))
+            if not policy.has_penalty:
                 return Lateness(0.0, "late, with no penalty")
-            return Lateness(None, "late by an unknown time")
-        late_by = self._utc(handed_in) - self._utc(due)
-        if late_by <= timedelta(minutes=policy.grace_minutes):
+            return _held(Hold.NO_TIME)
+        if not self._past(handed_in, due, timedelta(minutes=policy.grace_minutes)):
             return Lateness()
-        days = math.ceil(late_by / timedelta(days=1))
+        # Times in one zone are subtracted by the clock, so a day may have 23 or 25 hours.
+        days = max(1, math.ceil((self._local(handed_in) - due) / timedelta(days=1)))
         too_late = policy.zero_after_days is not None and days > policy.zero_after_days
         share = 1.0 if too_late else min(1.0, days * policy.percent_per_day / 100)
         return Lateness(share, f"{days} day{'s' * (days > 1)} late")
 
-    def _due_for(self, student: str) -> datetime | None:
-        extension = self._extensions.get(student, 0.0)
+    def _due_for(self, submission: Submission) -> datetime | None:
+        """Return the latest of `due` and the student's extensions, here and in the LMS."""
+        extension, in_lms = (
+            self._extensions.get(submission.student.id),
+            submission.receipt.extension,
+        )
+        dates = [self._due, datetime.fromisoformat(in_lms) if in_lms else None]
         if isinstance(extension, datetime):
-            return extension
-        return self._due and self._due + timedelta(days=extension)
+            dates.append(extension)
+        elif extension and self._due:
+            dates.append(self._local(self._due) + timedelta(days=extension))
+        return max(map(self._local, filter(None, dates)), default=None)
 
-    def _utc(self, moment: datetime) -> datetime:
+    def _past(self, moment: datetime, limit: datetime, grace: timedelta = timedelta()) -> bool:
+        return self._local(moment).astimezone(UTC) - self._local(limit).astimezone(UTC) > grace
+
+    def _local(self, moment: datetime) -> datetime:
         # A deadline of 23:59 lasts until that minute ends, as it does in an LMS.
-        return self._settings.aware(moment).astimezone(UTC).replace(second=0, microsecond=0)
+        local = self._settings.aware(moment).astimezone(self._settings.timezone)
+        return local.replace(second=0, microsecond=0)
 
 
 def _folded(name: str) -> str:

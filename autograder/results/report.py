@@ -94,8 +94,8 @@ def _concerns(standing: Standing) -> list[str]:
     if standing.state is not State.GRADED:
         return [f"Not scored, {standing.status}."]
     concerns = list(filter(None, [*standing.notes, standing.lateness.doubt]))
-    if standing.lateness.share is None:
-        concerns.append("Late by an unknown time: give `due` and `handed_in` in course.toml.")
+    if hold := standing.lateness.hold:
+        concerns.append(f"No final grade: {hold.reason}. {hold.advice} Or give `handed_in`.")
     for item in standing.items:
         if item.verdict and item.verdict.mistake in (STOPPED, BORROWED):
             concerns.append(f"`{item.question.column}`: {item.verdict.mistake}.")

@@ -30,6 +30,7 @@ SETTINGS = """
 timezone = "America/New_York"
 [late]
 percent_per_day = 12.5
+applied_by = "lowrank"
 [assignments.03-pca]
 due = "2027-02-01 23:59"
 """
@@ -126,7 +127,7 @@ def test_a_term(tmp_path):
     assert [term[login][PCA] for login in ("tardy", "unlisted")] == ["17", "unmarked"]
 
     # The earlier essay comes back, and its mark with it. So does `init`, which loses nothing.
-    grade(course, hand_in(tmp_path / "by hand", reviser=solved()))
+    grade(course, hand_in(tmp_path / "by hand", reviser=solved()) / "reviser.ipynb")
     assert scores(course)["reviser"]["strangers"] == "2"
     before = {
         f: f.read_bytes() for f in course.root.rglob("*") if f.is_file() and f != course.gradebook
@@ -149,7 +150,7 @@ def test_each_lms_gets_grades_and_feedback_back(tmp_path, system):
     mark(course, ids["steady"], 2.75)
     mark(course, ids["tardy"], 2.25)
     if system == "canvas":
-        assert f"Late by an unknown time: {ids['tardy']}" in told
+        assert f"late by an unknown time: {ids['tardy']}" in told
         assert "Not sent, late by an unknown time" in export(
             course, system, tmp_path / "roster.csv"
         )

@@ -9,7 +9,7 @@ import pytest
 
 from autograder.course.errors import UserError
 from autograder.course.settings import Settings
-from autograder.course.submission import FOLDER
+from autograder.course.submission import FOLDER, Student
 from autograder.intake import LMS_NAMES
 from autograder.intake.download.read import open_download
 from autograder.intake.download.records import Fate
@@ -124,11 +124,45 @@ def test_brightspace_times(tmp_path, stamp, time):
 
 
 @pytest.mark.parametrize(
-    "name", ["1-2 - Al - Foo 10, 2025 120 AM/a.ipynb", "A_b_attempt_2025-13-01-00-00-00_a.ipynb"]
+    "name",
+    [
+        "1-2 - Al - Foo 10, 2025 120 AM/a.ipynb",
+        "1-2 - Al - 03.02.2027 1200/a.ipynb",
+        "A_b_attempt_2025-13-01-00-00-00_a.ipynb",
+    ],
 )
-def test_an_unreadable_time_stamp_is_a_problem_and_not_on_time(tmp_path, name):
+def test_a_time_stamp_without_one_reading_gives_no_time(tmp_path, name):
     (attempt,) = read(tmp_path, [name]).attempts
-    assert "time stamp" in attempt.problem
+    assert (
+        attempt.clock_time is None and attempt.unreadable_time and attempt.unreadable_time in name
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (
+            ["team_1_1001_5001_pca.ipynb", "team_12_1002_5002_pca.ipynb"],
+            ["team_1-1001", "team_12-1002"],
+        ),
+        (
+            ["team_1_LATE_1001_5001_03_pca.ipynb", "team_2_1002_text.html"],
+            ["team_1-1001", "team_2-1002"],
+        ),
+        (["doe_1001_5001_20271234_pca.ipynb", "li_7_5002_03_pca.ipynb"], ["doe-1001", "li-7"]),
+        (["doe_12_5001_2027_pca.ipynb", "li_13_5002_pca.ipynb"], ["doe-12", "li-13"]),
+    ],
+)
+def test_a_canvas_group_may_end_in_a_number_and_a_file_may_start_with_one(
+    tmp_path, names, expected
+):
+    assert ids(read(tmp_path, names)) == expected
+
+
+def test_a_group_that_was_stored_under_its_number_keeps_its_id(tmp_path):
+    stored = Student("team-1", "team", "canvas", {"canvas_id": "1", "feedback": "team_1_1001_"})
+    (team,) = students(read(tmp_path, ["team_1_1001_5001_pca.ipynb"], [stored]))
+    assert (team.id, team.keys["canvas_id"]) == ("team-1", "1001")
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import html
+import io
 import re
 from zipfile import ZipFile
 
@@ -5,15 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.course.spreadsheet import csv_bytes
-from autograder.intake.feedback_zip import write_feedback_zip
-from tests.intake.support import cells, read, students
+from autograder.course.spreadsheet import csv_bytes, inert_html
+from autograder.intake.feedback_zip import Feedback, write_feedback_zip
+from tests.intake.support import cells, read, students, zipped
 
 
 @pytest.mark.parametrize(
     ("system", "upload", "expected"),
     [
-        ("canvas", "libo_LATE_7_99_a_1.ipynb", "libo_LATE_7_99_feedback.html"),
+        ("canvas", "libo_LATE_7_99_a_1.ipynb", "libo_LATE_7_99_feedback.ipynb"),
+        ("canvas", "libo_7_99_a.html", "libo_7_99_feedback.html"),
+        ("canvas", "libo_7_99_a.pdf", None),
+        ("canvas", "team_1_1001_5001_a.ipynb", "team_n1_1001_5001_feedback.ipynb"),
         (
             "moodle",
             "B_L_7_assignsubmission_file/a.ipynb",
@@ -36,16 +41,37 @@ from tests.intake.support import cells, read, students
 )
 def test_feedback_goes_under_the_uploads_own_prefix(tmp_path, system, upload, expected):
     (student,) = students(read(tmp_path, [upload]))
-    page, target = tmp_path / "page.html", tmp_path / "feedback.zip"
-    page.write_text("well done")
-    assert (
-        write_feedback_zip(system, target, [(student, page)]) == target.exists() == bool(expected)
-    )
+    target = tmp_path / "feedback.zip"
+    included = write_feedback_zip(system, target, [feedback(student)])
+    assert bool(included) == target.exists() == bool(expected)
     if expected:
-        with ZipFile(target) as archive:
-            assert {name: archive.read(name) for name in archive.namelist()} == {
-                expected: b"well done"
-            }
+        assert unzipped(target) == {expected: b"cells" if "ipynb" in expected else b"page"}
+
+
+def feedback(student):
+    return Feedback(student, lambda: b"page", lambda: b"cells")
+
+
+def unzipped(file):
+    with ZipFile(file) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_canvas_feedback_is_of_the_kind_that_was_uploaded(tmp_path):
+    uploads = ["al_7_98_a.ipynb", "al_7_99_a.pdf", ("bo_8_97_a.zip", zipped(["a.ipynb"]))]
+    target = tmp_path / "feedback.zip"
+    write_feedback_zip("canvas", target, map(feedback, students(read(tmp_path, uploads))))
+    files = unzipped(target)
+    assert unzipped(io.BytesIO(files.pop("bo_8_97_feedback.zip"))) == {"feedback.html": b"page"}
+    assert files == {"al_7_98_feedback.ipynb": b"cells"}
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.text('=+-@ \t\n;"a', max_size=6))
+def test_html_that_goes_back_shows_the_same_and_calls_no_function(text):
+    ((cell,),) = cells(csv_bytes([[inert_html(text + "F(1)")]]))
+    assert html.unescape(cell) == text + "F(1)"
+    assert not any(re.match(r" *[=+\-@]", part) for part in re.split(r"[;\t\r\n]", cell))
 
 
 def test_numbers_keys_and_commas_stay_intact():

@@ -90,7 +90,10 @@ def test_a_roster_saved_again_gives_the_same_file(tmp_path, system, way):
     grades, clean = graded(tmp_path, system), roster(tmp_path, system, most=12.5)
     expected = fill(tmp_path, system, clean, grades)
     assert column(expected) == ["9.38", "", "0", ""] and "scaled" in expected.notes[0]
-    assert fill(tmp_path, system, RESAVED[way](cells(clean)), grades).content == expected.content
+    content = fill(tmp_path, system, RESAVED[way](cells(clean)), grades).content
+    # Moodle's maximum is not a grade, so it goes back as it came.
+    kept = b'"12,50"' if (system, way) == ("moodle", "european") else b"12.50"
+    assert content == expected.content.replace(b"12.50", kept)
 
 
 @pytest.mark.parametrize("system", LMS_NAMES)
@@ -236,3 +239,47 @@ def test_comments_stay_text_and_the_teachers_own_is_kept(tmp_path):
     second = fill(tmp_path, "moodle", first.content, [loose("1", 2, "<script>")])
     comment = "Well done<p>Autograder: &lt;script&gt;</p>"
     assert cells(second.content)[1] == ["Participant 1", "'=Bo(1)", "2", comment]
+
+
+@pytest.mark.parametrize(
+    ("downloaded", "kept"),
+    [
+        ("Autograder: old   ", ""),
+        ("- Well done   Autograder: old k <= d   See me.   ", "- Well done   See me."),
+        ("Well doneAutograder: old", "Well done"),
+    ],
+)
+def test_our_comment_is_replaced_after_moodle_has_removed_its_tags(tmp_path, downloaded, kept):
+    header = "Identifier,Full name,Grade,Maximum grade,Feedback comments"
+    text = f'{header}\nParticipant 1,Bo,,"100,00",{downloaded}\nParticipant 2,Al,"3,50","100,00",\n'
+    filled = fill(tmp_path, "moodle", text, [loose("1", 2, "k <= d")])
+    assert [row[2:] for row in cells(filled.content)[1:]] == [
+        ["20", "100,00", f"{kept}<p>Autograder: k &lt;= d</p>"],
+        ["3,50", "100,00", ""],
+    ]
+
+
+@pytest.mark.parametrize("note", ["- extra time", "+1 day (agreed); -2", "3,5", "=", "ill "])
+def test_what_canvas_imports_goes_back_as_it_came(tmp_path, note):
+    rows = [[*CANVAS.split(","), "Notes", "PCA (1)", "Quiz (2)"]]
+    rows += [["=A(1)", "1", "a", "S", note, "N/A", "-1,5"]]
+    filled = fill(tmp_path, "canvas", saved(rows), [loose("a")])
+    assert cells(filled.content)[1] == ["'=A(1)", *rows[1][1:]]
+    assert "not assigned" in filled.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("202020-29393 - jdoe01 Jane Doe - Sep 20, 2024 1035 PM/a.ipynb", ["1", "", ""]),
+        ("202020-29393 - janed Jane Doe - Sep 20, 2024 1035 PM/a.ipynb", ["", "1", ""]),
+        ("20-29 - N0111111 - Jane Doe- Sep 20, 2024 1035 PM - a.ipynb", ["1", "", ""]),
+        ("20-29 - X999 - Bo Li- Sep 20, 2024 1035 PM - a.ipynb", ["", "", "1"]),
+        ("20-29 - Mary Bo Li - Sep 20, 2024 1035 PM - a.ipynb", ["", "", ""]),
+    ],
+)
+def test_brightspace_names_that_start_with_an_id(tmp_path, name, expected):
+    text = "OrgDefinedId,Username,Last Name,First Name,PCA Points Grade\n"
+    text += "#N0111111,#jdoe01,Doe,Jane,\n#N2,#janed,Doe,Jane,\n#N3,#mary2,Li,Bo,\n"
+    (student,) = students(read(tmp_path, [name]))
+    assert column(fill(tmp_path, "brightspace", text, [Grade(student, 1)])) == expected

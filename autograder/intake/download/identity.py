@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
-from autograder.course.submission import Student
+from autograder.course.submission import ROSTER_KEYS, UPLOAD, Student
 from autograder.intake.download.records import Attempt
 from autograder.intake.lms.base import KnownStudents, Lms
 from autograder.intake.names import collision_key, nfc, safe_id
 
-_ATTEMPT_KEYS = ("feedback", "label")  # these describe one attempt, so they are not carried over
+# These describe one attempt or one assignment, so they are not carried over.
+_ATTEMPT_KEYS = ("feedback", "label", UPLOAD, *ROSTER_KEYS)
 
 
 def identify(

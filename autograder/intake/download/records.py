@@ -23,6 +23,7 @@ class File:
     problem: str | None = None  # why it cannot be read
     start: int | None = None  # where its bytes begin, if `path` holds many unpacked files
     zip_date: int = 0  # greater for a later date; 0 in a folder, where dates mean little
+    own_name: str = ""  # as the student named it, if the LMS put something in front
 
     @property
     def is_litter(self) -> bool:
@@ -60,6 +61,7 @@ class Attempt:
     uploads: list[File]  # as handed in, with zips unopened
     keys: dict[str, str] = field(default_factory=dict)  # this attempt's part of `Student.keys`
     clock_time: datetime | None = None  # as the LMS showed it, with no zone
+    unreadable_time: str = ""  # the LMS's text, if it gives no `clock_time`
     late: bool = False
     order: int = 0  # greater for a newer attempt; 0 if the LMS does not tell
     receipts: list[File] = field(default_factory=list)  # written by the LMS, not the student

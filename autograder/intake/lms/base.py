@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC
 
+from autograder.course.dates import read_date
 from autograder.course.submission import Student
 from autograder.intake.download.records import Attempt, File, Level
 from autograder.intake.names import ID_BYTES, nfc, safe_id
@@ -35,10 +36,10 @@ class Lms:
     pattern: str  # of a file's or folder's name in the download
     roster: type[Roster]
     person_part = "id"  # the group of `pattern` that differs between two people
-    own_name_pattern = ""  # its one group is the name that the student gave a file
     feedback_ending = ""  # follows `keys["feedback"]` in the feedback zip; empty if there is no zip
     gives_times = False
     marks_late_work = False  # if so, work that is not marked late is on time
+    deducts_for_lateness = False  # if so, it may apply its own late policy to an imported grade
     id_is_login = False  # if so, it is the student's id in the course, and any roster may list it
     matched_by_name = False  # if so, no roster is expected to list the id
     by_hand = False  # the instructor named the files
@@ -66,12 +67,9 @@ class Lms:
         """Return what each file is that the LMS itself added to the download, by name."""
         return {}
 
-    def own_name(self, file: File) -> str:
-        """Return the name that the student gave a file, without what the LMS put in front."""
-        name = file.name.rpartition("/")[2]
-        match = self.own_name_pattern and re.fullmatch(self.own_name_pattern, name)
-        # A module that is handed in again may be renamed `helpers-1.py`, which cannot be imported.
-        return re.sub(r"-\d+\.py$", ".py", match[1]) if match else name
+    def feedback_suffix(self, student: Student) -> str | None:
+        """Return the kind of feedback file that this student can open, if there is one."""
+        return ".html" if self.feedback_ending else None
 
     def student_keys(self, attempt: Attempt, assignment: str) -> dict[str, str]:
         """Return what is stored to recognise this person in a later download."""
@@ -117,18 +115,21 @@ def grouped(items: Iterable[Item], *parts: str) -> list[list[Item]]:
 
 
 def files_of(items: Iterable[Item]) -> list[File]:
-    return [file for _, files in items for file in files]
+    """Return the items' files. The group `file` of a pattern is the name that the student gave."""
+    found = []
+    for match, files in items:
+        for file in files:
+            if match["file"] and nfc(file.listed_as.rpartition("/")[2]) == match.string:
+                # A module that is handed in again may be renamed `helpers-1.py`.
+                file.own_name = re.sub(r"-\d+\.py$", ".py", match["file"])
+        found += files
+    return found
 
 
-def set_time(
-    attempt: Attempt, match: re.Match[str], parse: Callable[[re.Match[str]], datetime]
-) -> None:
-    """Take an attempt's time and order from the `stamp` in its name, or record the problem."""
+def set_time(attempt: Attempt, stamp: str, date: str) -> None:
+    """Take an attempt's time and order from `date`, which is the `stamp` in its name, respelled."""
     try:
-        attempt.clock_time = parse(match).replace(tzinfo=None)
+        attempt.clock_time = read_date(date).replace(tzinfo=None)
         attempt.order = int(attempt.clock_time.replace(tzinfo=UTC).timestamp())
-    except (ValueError, OverflowError):
-        attempt.problems.append(
-            f"the time stamp {match['stamp']!r} cannot be read; download again with the LMS set "
-            "to English"
-        )
+    except ValueError:
+        attempt.unreadable_time = stamp

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import takewhile
 
 from autograder.course.errors import UserError
@@ -83,8 +82,10 @@ class Blackboard(Lms):
     name = "blackboard"
     roster = BlackboardRoster
     key = roster.student_key
-    pattern = r"(?P<id>[^_]*_.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?P<rest>[_.].*)?"
-    own_name_pattern = r".+_attempt_\d{4}(?:-\d\d){5}_(.+)"
+    pattern = (
+        r"(?P<id>[^_]*_.+?)_attempt_(?P<stamp>(?P<day>\d{4}-\d\d-\d\d)-(?P<time>\d\d-\d\d-\d\d))"
+        r"(?P<rest>_(?P<file>.*)|\..*)?"
+    )
     gives_times = id_is_login = True
 
     def attempts(self, items: list[Item]) -> list[Attempt]:
@@ -96,7 +97,7 @@ class Blackboard(Lms):
             # A typed answer has no file of its own: it is in the receipt.
             attempt = Attempt(*people[match["id"]], work or receipts, {"label": match["id"]})
             attempt.receipts = receipts if work else []
-            set_time(attempt, match, lambda match: datetime.strptime(match["stamp"], _STAMP))
+            set_time(attempt, match["stamp"], f"{match['day']} {match['time'].replace('-', ':')}")
             attempts.append(attempt)
         return attempts
 

@@ -3,10 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
-
-import dateutil.parser
 
 from autograder.course.submission import Student
 from autograder.intake.download.records import Attempt, File
@@ -18,6 +15,7 @@ from autograder.intake.lms.base import (
     grouped,
     set_time,
 )
+from autograder.intake.names import words
 from autograder.intake.roster.base import Column, Roster, titles
 from autograder.intake.roster.members import By, Member
 from autograder.intake.roster.table import Row, format_number
@@ -71,7 +69,13 @@ class BrightspaceRoster(Roster):
 
     def with_key_of(self, student: Student) -> set[Member]:
         same = self.members.find(By.ID, student.keys.get(self.student_key, ""))
-        return same if self._numbers_agree else same & self.members.named(student.name)
+        return same if self._numbers_agree else same & self.named(student.name)
+
+    def named(self, name: str) -> set[Member]:
+        login, rest = _login_and_name(name)
+        namesakes, holders = self.members.named(rest), self.members.find(By.ID, login)
+        agreeing = {m for m in holders if not m.name or set(words(m.name)) & set(words(rest))}
+        return super().named(name) or agreeing or (namesakes if _is_no_name(login) else set())
 
     def why_nobody_found(self, path: Path, example: Student) -> str | None:
         if self.names:
@@ -89,7 +93,7 @@ class Brightspace(Lms):
     pattern = (
         r"(?P<id>\d+)-(?P<second>\d+) ?- (?P<name>.*?) ?- (?P<stamp>"
         r"(?P<date>\d{4}-\d\d-\d\d|[^-]*?\d{4}),?\s(?P<hour>\d{1,2})[:_.h]?(?P<minute>\d\d)"
-        r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)(?: ?- .+| \(\d+\))?"
+        r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)(?: ?- (?P<file>.+)| \(\d+\))?"
     )
     feedback_ending = " - feedback"
     gives_times = matched_by_name = True
@@ -104,8 +108,13 @@ class Brightspace(Lms):
             match = group[0][0]
             keys = {"feedback": match.string[: match.end("stamp")]}
             attempts.append(Attempt(match["name"], match[number], files_of(group), keys))
-            set_time(attempts[-1], match, _time)
+            set_time(attempts[-1], match["stamp"], _respelled(match))
         return attempts
+
+    def student_keys(self, attempt: Attempt, assignment: str) -> dict[str, str]:
+        login, rest = _login_and_name(attempt.name)
+        parts = {"login": login, "plain_name": rest} if rest and _is_no_name(login) else {}
+        return super().student_keys(attempt, assignment) | parts
 
     def own_files(self, files: list[File], attempts: list[Attempt]) -> dict[str, str]:
         return {f.name: "Brightspace's index" for f in files if f.name.endswith("index.html")}
@@ -132,8 +141,17 @@ class Brightspace(Lms):
             yield [f"#S{s.number('sis')}", f"#{s.login}", s.last, s.first, s.email, "", "#"]
 
 
-def _time(match: re.Match[str]) -> datetime:
-    hour = int(match["hour"])
-    if match["half"] and hour <= 12:
-        hour = hour % 12 + (12 if match["half"] in "Pp" else 0)
-    return dateutil.parser.parse(match["date"]).replace(hour=hour, minute=int(match["minute"]))
+def _respelled(match: re.Match[str]) -> str:
+    """Put back the colon that a file's name cannot hold."""
+    half = f" {match['half']}m" if match["half"] and int(match["hour"]) <= 12 else ""
+    return f"{match['date']} {match['hour']}:{match['minute']}{half.lower()}"
+
+
+def _login_and_name(name: str) -> tuple[str, str]:
+    """Some schools put a username or an id first: `jdoe01 Jane Doe` or `N0111111 - Jane Doe`."""
+    login, _, rest = name.partition(" ")
+    return login, rest.removeprefix("- ")
+
+
+def _is_no_name(word: str) -> bool:
+    return any(map(str.isdigit, word))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from autograder.course.submission import Student
+from autograder.course.submission import UPLOAD, Student, is_notebook
 from autograder.intake.download.records import Attempt, Level
 from autograder.intake.lms.base import (
     Item,
+    KnownStudents,
     Lms,
     SampleFiles,
     files_of,
@@ -17,6 +18,13 @@ from autograder.intake.names import joined_words
 from autograder.intake.roster.base import Column, Roster, titles
 from autograder.intake.roster.table import Row, format_number
 from autograder.intake.sample_class import SampleStudent, SampleSubmission
+
+_AFTER_NAME = (
+    r"(?P<late>LATE_|late_)?(?P<id>anon_[A-Za-z0-9]+|\d+)_"
+    r"(?:(?P<attachment>[1-9]\d{0,30})_(?P<file>.+)|(?:text|link)\.html)"
+)
+_NUMBERED_GROUP = re.compile(r"(?P<name>[^.]*?_(?P<number>\d{1,3}))_" + _AFTER_NAME, re.DOTALL)
+_FEEDBACK_SUFFIXES = (".ipynb", ".zip", ".html")  # the best first
 
 
 class CanvasRoster(Roster):
@@ -43,6 +51,10 @@ class CanvasRoster(Roster):
                 row[min(self.names)] = "    Points Possible"
             if row is self._points or not (self.name(row) or self.key(row)):
                 self.preamble.append(row)
+
+    def imported(self) -> list[int]:
+        details = self.table.find_all(*self._DETAILS)
+        return [column for column in range(len(self.table.header)) if column not in details]
 
     def columns(self) -> list[Column]:
         found = []
@@ -78,18 +90,13 @@ class Canvas(Lms):
     name = "canvas"
     roster = CanvasRoster
     key = roster.student_key
-    pattern = (
-        r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^.]*?)_)(?P<late>LATE_|late_)?"
-        r"(?P<id>anon_[A-Za-z0-9]+|\d+)_"
-        r"(?:(?P<attachment>[1-9]\d{0,30})_(?P<file>.+)|(?:text|link)\.html)"
-    )
-    own_name_pattern = r"[^\sA-Z.]*?(?:LATE_)?(?:anon_[A-Za-z0-9]+|\d+)_\d+_(.+)"
+    pattern = r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^.]*?)_)" + _AFTER_NAME
     person_part = "name"  # one student's `try_1_2_a.ipynb` and `try_2_2_b.ipynb` differ in "id"
     feedback_ending = "feedback"
-    marks_late_work = True
+    marks_late_work = deducts_for_lateness = True
 
     def items(self, level: Level) -> list[Item]:
-        items = super().items(level)
+        items = _with_numbered_groups(super().items(level))
         return [] if _only_resembles_canvas(items) else items
 
     def attempts(self, items: list[Item]) -> list[Attempt]:
@@ -97,11 +104,20 @@ class Canvas(Lms):
         for group in grouped(items, "name", "id", "late"):
             for together in _split_into_attempts(group):
                 last = together[-1][0]
-                keys = {"feedback": last.string[: last.start("file")]} if last["file"] else {}
+                keys = _feedback_keys([match for match, _ in together])
                 attempt = Attempt(last["name"] or "", last["id"], files_of(together), keys)
                 attempt.late, attempt.order = bool(last["late"]), int(last["attachment"] or 0)
                 attempts.append(attempt)
         return attempts
+
+    def known_by_key(self, attempt: Attempt, known: KnownStudents) -> list[Student]:
+        # A course of format 1 may hold the group `team_1` as the user 1, with this prefix.
+        prefix = f"{attempt.name}_{attempt.lms_id}_"
+        return super().known_by_key(attempt, known) or known.by_key["feedback", prefix]
+
+    def feedback_suffix(self, student: Student) -> str | None:
+        """Canvas gives a feedback file the name of the upload, so it must be of the same kind."""
+        return _suffix(student.keys.get(UPLOAD, ""))
 
     def sample_download(self, work: Sequence[SampleSubmission], title: str) -> SampleFiles:
         for submission in work:
@@ -126,6 +142,42 @@ class Canvas(Lms):
                 s.login,
                 "Synthetic",
             ]
+
+
+def _with_numbered_groups(items: list[Item]) -> list[Item]:
+    """Read `team_1_1001_5001_pca.ipynb` as the user 1001 of the group `team_1`.
+
+    It could be the user 1 and a file `5001_pca.ipynb`, so the first number must be shorter than
+    every number that is, or would then be, an id.
+    """
+    groups = {match.string: _NUMBERED_GROUP.fullmatch(match.string) for match, _ in items}
+    certain = min((len(m["id"]) for m, _ in items if not groups[m.string]), default=30)
+
+    def read(match: re.Match[str]) -> re.Match[str]:
+        group = groups[match.string]
+        if not group or group.end("name") != match.end("id"):
+            return match
+        shortest = min(certain, len(group["id"]), len(group["attachment"] or group["id"]))
+        return group if len(group["number"]) < shortest else match
+
+    return [(read(match), files) for match, files in items]
+
+
+def _suffix(upload: str) -> str | None:
+    name = ".ipynb" if is_notebook(upload) else upload.lower()
+    return next(filter(name.endswith, _FEEDBACK_SUFFIXES), None)
+
+
+def _feedback_keys(uploads: list[re.Match[str]]) -> dict[str, str]:
+    """Choose the upload that feedback is attached to."""
+    for suffix in _FEEDBACK_SUFFIXES:
+        for match in reversed(uploads):
+            if _suffix(match["file"] or "") == suffix:
+                # Canvas takes the first two numbers for the ids, so the name must not hold one.
+                name = re.sub(r"(?<![^_])(?=\d+(_|$))", "n", match["name"] or "")
+                ids = match.string[len(match["name"] or "") : match.start("file")]
+                return {"feedback": name + ids, UPLOAD: match["file"]}
+    return {}
 
 
 def _split_into_attempts(items: list[Item]) -> list[list[Item]]:

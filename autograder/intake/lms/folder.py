@@ -8,13 +8,40 @@ from pathlib import PurePosixPath
 from autograder.course.submission import FOLDER, Student
 from autograder.intake.download.records import Attempt, File, Level
 from autograder.intake.lms.base import KnownStudents, Lms, SampleFiles
-from autograder.intake.names import nfc
+from autograder.intake.names import nfc, words
 from autograder.intake.sample_class import SampleSubmission
 
 # Names of a folder that holds a class, and not one student.
 CLASS_FOLDERS = {"submissions", "submitted", "class", "students", "notebooks", "download"}
 _WORK = re.compile(r"(?is)(.+?)\.(ipynb(\.\w+)?|zip|pdf|docx?|odt|py|html?|rar|7z|tar(\.\w+)?|tgz)")
 _NOT_STUDENTS = {"index", "readme"}
+NO_STUDENT = (
+    "this name does not say whose work it is. Rename it <student>.ipynb, with the student's id "
+    "from scores.csv or their login, and grade it again"
+)
+_COPY_NUMBER = re.compile(r"(?i)\(\d+\)|(?<=copy)\s*\d+|(?<=untitled)\d+|(?<![a-z])v\d\b")
+_NOT_NAMES = {
+    *("copy", "of", "kopie", "von", "copie", "copia", "de", "checkpoint", "ipynb", "untitled"),
+    *("final", "fixed", "new", "updated", "corrected", "completed", "done", "late", "my"),
+    *("assignment", "homework", "hw", "lab", "notebook", "submission", "solution", "answers"),
+}
+
+
+def names_no_student(stem: str, titles: Collection[str]) -> bool:
+    """Tell whether a name holds only an assignment's title and words like `Copy of`."""
+    parts = _parts(_COPY_NUMBER.sub(" ", stem))
+    for title in map(_parts, titles):
+        rest = parts - title - _NOT_NAMES
+        if title <= parts:
+            rest = {part for part in rest if not (part.isdecimal() and len(part) < 3)}
+        # A number alone may be a student's id, and two letters their initials.
+        if not rest and (title <= parts or len("".join(parts)) > 2):
+            return True
+    return False
+
+
+def _parts(text: str) -> set[str]:
+    return {word.lstrip("0") or "0" for word in words(text)}
 
 
 def owner(level: Level, name: str) -> str | None:

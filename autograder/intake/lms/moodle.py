@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from autograder.course.dates import read_date
 from autograder.course.errors import UserError
-from autograder.course.submission import Student
+from autograder.course.submission import ROSTER_KEYS, Student
 from autograder.intake.download.records import Attempt
 from autograder.intake.lms.base import (
     Item,
@@ -18,12 +19,19 @@ from autograder.intake.lms.base import (
     name_as_id,
 )
 from autograder.intake.names import joined_words, nfc, words
-from autograder.intake.roster.base import Column, Roster, titles
+from autograder.intake.roster.base import Column, HandIn, Roster, titles
 from autograder.intake.roster.members import Member
 from autograder.intake.roster.table import Row, parse_number
 from autograder.intake.sample_class import SampleStudent, SampleSubmission
 
 _ANONYMOUS = "Participant"  # everyone's name under anonymous marking
+# The parts of the worksheet's Status, in English.
+_STATE = re.compile(
+    r"(?i)(?P<work>submitted for grading|(?P<draft>draft))|no submission|no attempt"
+)
+_LATE = re.compile(r"(?i)\d \w+ late")
+_EXTENSION = re.compile(r"(?i)extension granted until:? (.+?)(?: -|$)")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 class MoodleRoster(Roster):
@@ -59,6 +67,8 @@ class MoodleRoster(Roster):
         self.identifiers = [first, *details]
         self._group = table.find("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
         self._changeable = table.find("Grade can be changed", "Bewertung kann geändert werden")
+        self._status = table.find("Status")
+        self._modified = table.find("Last modified (submission)")
         self.comment = table.find(*self._COMMENT)
 
     def _grade_by_shape(self) -> int | None:
@@ -102,6 +112,23 @@ class MoodleRoster(Roster):
         match = self._PARTICIPANT.fullmatch(row[self.identifiers[0]])
         return match[1] if match else ""
 
+    def hand_in(self, row: Row) -> HandIn:
+        details = (row[column] for column in self.identifiers)
+        email = next(filter(_EMAIL.fullmatch, details), "").casefold()
+        status, modified = ("" if c is None else row[c] for c in (self._status, self._modified))
+        state, extension = _STATE.match(status), _EXTENSION.search(status)
+        try:
+            time = None if modified in ("", "-") else read_date(modified)
+            until = read_date(extension[1]) if extension else None
+        except ValueError:
+            time = until = None
+            # A draft is one whenever it was saved.
+            state = state if state and state["draft"] else None
+        if not state:
+            return HandIn(email, is_readable=False)
+        late, draft = bool(_LATE.search(status)), bool(state["draft"])
+        return HandIn(email, True, bool(state["work"]), time, late, draft, until)
+
     def is_locked(self, row: Row) -> bool:
         return self._changeable is not None and row[self._changeable].lower() in ("no", "nein")
 
@@ -140,8 +167,9 @@ class Moodle(Lms):
     name = "moodle"
     roster = MoodleRoster
     key = roster.student_key
-    pattern = r"(?P<name>.*?)(?:_(?P<id>\d+))?_assign(?:submission|feedback)_[a-z]+(?:_.*)?"
-    own_name_pattern = r".*_assignsubmission_file_(.+)"
+    pattern = (
+        r"(?P<name>.*?)(?:_(?P<id>\d+))?_assign(?:submission|feedback)_[a-z]+(?:_(?P<file>.*))?"
+    )
     feedback_ending = "/feedback"
 
     def attempts(self, items: list[Item]) -> list[Attempt]:
@@ -173,6 +201,10 @@ class Moodle(Lms):
     def known_by_name(
         self, attempt: Attempt, unique_name: bool, known: KnownStudents
     ) -> list[Student]:
+        # A student whom Moodle has not named, as after a lost receipt, is known by their id.
+        for wanted in (self.preferred_id(attempt, False), self.preferred_id(attempt, unique_name)):
+            if wanted in known.by_id and known.by_id[wanted].keys.keys() <= {"stem", *ROSTER_KEYS}:
+                return [known.by_id[wanted]]
         if not unique_name or attempt.name == _ANONYMOUS:
             return []
         namesakes = known.by_key["moodle_name", nfc(attempt.name)]

@@ -1,6 +1,7 @@
 """What every system's roster has: students in rows, and grades in columns."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from autograder.course.submission import Student
@@ -16,6 +17,19 @@ class Column:
     index: int
     title: str  # without the id or the points that the LMS adds
     maximum: str = ""
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """What a roster says of one student's work. Times are as the LMS showed them, with no zone."""
+
+    email: str = ""
+    is_readable: bool = True
+    has_work: bool = False
+    time: datetime | None = None
+    late: bool = False
+    draft: bool = False
+    extension: datetime | None = None
 
 
 class Roster:
@@ -47,6 +61,13 @@ class Roster:
     def columns(self) -> list[Column]:
         raise NotImplementedError
 
+    def imported(self) -> list[int]:
+        """Return the columns that the LMS takes back as they are, and that no student writes."""
+        return []
+
+    def hand_in(self, row: Row) -> HandIn | None:
+        return None
+
     def add_column(self, title: str, max_points: float) -> tuple[Column, str]:
         """Return the new column, and what the instructor must do about it."""
         raise NotImplementedError
@@ -75,6 +96,9 @@ class Roster:
 
     def with_key_of(self, student: Student) -> set[Member]:
         return self.members.find(By.KEY, student.keys.get(self.student_key, ""))
+
+    def named(self, name: str) -> set[Member]:
+        return self.members.named(name)
 
     def group(self, student: Student) -> set[Member]:
         """Return everyone who gets this grade, if the student is really a group."""

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.errors import UserError
-from autograder.course.spreadsheet import csv_bytes
+from autograder.course.spreadsheet import Verbatim, csv_bytes, inert_html
 from autograder.course.submission import Student
 from autograder.intake import LMS_NAMES
 from autograder.intake.lms import BY_ROSTER_HEADER, SYSTEMS
 from autograder.intake.roster.base import Column, Roster
 from autograder.intake.roster.columns import ask_for_column, choose_column
 from autograder.intake.roster.matching import Matches, match_students
-from autograder.intake.roster.table import Row, format_number, parse_number, read_table
+from autograder.intake.roster.table import Row, Trimmed, format_number, parse_number, read_table
 
-_EXCUSED = {"ex", "excused", "exempt", "n/a"}
+_EXCUSED = {"ex", "excused", "exempt"}
+_NOT_ASSIGNED = "n/a"
 _DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?)$")
-_OUR_COMMENT = re.compile(r"<p>Autograder: .*?</p>", re.DOTALL)
+# In a worksheet that it writes, Moodle removes tags and ends each paragraph with three spaces.
+_OUR_COMMENT = re.compile(r"<p>Autograder: .*?</p>|Autograder: .*?(?: {3}|$)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -52,27 +54,59 @@ def fill_roster(
     column: str | None = None,
 ) -> Filled:
     """Return the roster as UTF-8 CSV with one column filled, and what to tell the instructor."""
-    roster = _open(system, path)
-    notes: list[str] = []
-    rows = _student_rows(roster, path, notes)
+    students = [grade.student for grade in grades]
+    roster, matches, notes = open_matched(system, path, students)
+    _restore_decimal_points(roster)
+    hand_ins = (roster.hand_in(members[0].rows[0]) for members in matches.found.values())
+    if unread := sum(not hand_in.is_readable for hand_in in hand_ins if hand_in):
+        notes.append(
+            f"The status or time of {unread} students cannot be read, so late work and drafts may "
+            "be among them. Download the roster again with the LMS set to English."
+        )
     target = _target(roster, assignment, max_points, column, notes)
     factor = _scale(target, max_points, notes)
-    students = [grade.student for grade in grades]
-    roster.index(rows, students)
-    matches = match_students(roster, students)
-    _check_overlap(system, roster, path, grades, matches)
     notes += matches.notes + _enter_grades(roster, target, factor, grades, matches)
-    table = [roster.table.header, *roster.table.rows]
     return Filled(
-        content=csv_bytes(
-            table, key_columns=roster.identifiers, bom=roster.bom, quote_all=roster.quote_all
-        ),
+        content=_content(roster),
         column=roster.table.header[target.index],
         matched=len(matches.found),
         not_in_roster=[student for student in students if student.id not in matches.found],
         not_submitted=[m.label for m in matches.absent if m.name not in roster.test_students],
         notes=notes,
     )
+
+
+def open_matched(
+    system: str, path: Path, students: list[Student]
+) -> tuple[Roster, Matches, list[str]]:
+    """Return the roster, each student's rows in it, and what to tell the instructor."""
+    roster = _open(system, path)
+    notes: list[str] = []
+    roster.index(_student_rows(roster, path, notes), students)
+    matches = match_students(roster, students)
+    _check_overlap(system, roster, path, students, matches)
+    return roster, matches, notes
+
+
+def _content(roster: Roster) -> bytes:
+    table, imported = [roster.table.header, *roster.table.rows], roster.imported()
+    for row in table:
+        for index in imported:
+            cell = row[index]
+            row[index] = Verbatim(cell.as_it_came if isinstance(cell, Trimmed) else cell)
+        if roster.comment is not None:
+            row[roster.comment] = inert_html(row[roster.comment])
+    return csv_bytes(
+        table, key_columns=roster.identifiers, bom=roster.bom, quote_all=roster.quote_all
+    )
+
+
+def _restore_decimal_points(roster: Roster) -> None:
+    """A spreadsheet that saves with another separator also gives grades a decimal comma."""
+    if roster.table.delimiter != ",":
+        for column in filter(lambda column: column.maximum, roster.columns()):
+            for row in roster.table.rows:
+                row[column.index] = _DECIMAL_COMMA.sub(r"\1.\2", row[column.index])
 
 
 def _system_of(row: Row, below: Row) -> str | None:
@@ -96,16 +130,12 @@ def _open(system: str, path: Path) -> Roster:
 
 
 def _student_rows(roster: Roster, path: Path, notes: list[str]) -> list[Row]:
-    """Undo what a spreadsheet does to ids and numbers, and drop rows of no student."""
+    """Undo what a spreadsheet does to ids, and drop rows of no student."""
     preamble = set(map(id, roster.preamble))
     kept, students = [], []
     for row in roster.table.rows:
         for index in roster.identifiers:
             row[index] = re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", row[index])
-        row[:] = [
-            cell if "section" in title.lower() else _DECIMAL_COMMA.sub(r"\1.\2", cell)
-            for title, cell in zip(roster.table.header, row, strict=True)
-        ]
         if re.fullmatch(r"(?i)\d[.,]\d+e\+\d+", roster.key(row)):
             raise UserError(
                 f"A spreadsheet has rounded the id {roster.key(row)} in {path}. Export the roster "
@@ -175,9 +205,9 @@ def _scale(column: Column, max_points: float, notes: list[str]) -> float:
 
 
 def _check_overlap(
-    system: str, roster: Roster, path: Path, grades: list[Grade], matches: Matches
+    system: str, roster: Roster, path: Path, students: list[Student], matches: Matches
 ) -> None:
-    own = [grade.student for grade in grades if grade.student.system == system]
+    own = [student for student in students if student.system == system]
     if not own or matches.notes or any(student.id in matches.found for student in own):
         return
     if error := roster.why_nobody_found(path, own[0]):
@@ -201,6 +231,8 @@ def _enter(roster: Roster, row: Row, column: Column, factor: float, grade: Grade
     before = row[column.index]
     if before.lower() in _EXCUSED:
         return "Excused in the LMS, and left so"
+    if before.lower() == _NOT_ASSIGNED:
+        return "The LMS has not assigned this work to them (N/A), so not sent"
     if grade.points is None or not math.isfinite(grade.points):
         return "Not ready, so the grade in the roster stays" if before else None
     if roster.is_locked(row):
@@ -209,8 +241,8 @@ def _enter(roster: Roster, row: Row, column: Column, factor: float, grade: Grade
     row[column.index] = format_number(points)
     _restore_zeros(roster, row, grade)
     if roster.comment is not None:
-        ours = html.escape(grade.comment, quote=False).replace("\n", "<br>")
-        theirs = _OUR_COMMENT.sub("", row[roster.comment])
+        ours = html.escape(re.sub(" +", " ", grade.comment), quote=False).replace("\n", "<br>")
+        theirs = _OUR_COMMENT.sub("", row[roster.comment]).strip()
         row[roster.comment] = theirs + (f"<p>Autograder: {ours}</p>" if ours else "")
     if not 0 <= points <= (parse_number(column.maximum) or math.inf):
         return "Below 0 or above the maximum, which the LMS may skip or cap"

@@ -44,7 +44,7 @@ def _candidates(roster: Roster, student: Student) -> set[Member]:
     if with_key := roster.with_key_of(student):
         return with_key
     if lms.matched_by_name:
-        return members.named(student.name)
+        return roster.named(student.name)
     if lms.key == roster.student_key and lms.key in student.keys:
         return set()  # this LMS's own roster would list their key
     login = next(filter(None, map(student.keys.get, _LOGIN_KEYS)), student.id)

@@ -22,12 +22,27 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _HEADER_WITHIN = 50  # rows
 
 
+class Trimmed(str):
+    """A cell without the spaces around it, which remembers how it came."""
+
+    as_it_came: str
+
+
+def _trimmed(cell: str) -> str:
+    if cell == cell.strip():
+        return cell
+    trimmed = Trimmed(cell.strip())
+    trimmed.as_it_came = cell
+    return trimmed
+
+
 @dataclass
 class Table:
     """A header and rows of the same width."""
 
     header: Row
     rows: list[Row]
+    delimiter: str
 
     def find(self, *titles: str) -> int | None:
         """Return the column with the first of these titles, in any case or spacing."""
@@ -90,7 +105,7 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     rows: list[Row] = []
     try:
-        for row in filter(any, ([cell.strip() for cell in row] for row in reader)):
+        for row in filter(any, (list(map(_trimmed, row)) for row in reader)):
             if rows and any(row[len(rows[0]) :]):
                 raise csv.Error("it has more cells than the header")
             while not row[-1]:
@@ -108,7 +123,7 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
     padded = [row + [""] * (len(rows[0]) - len(row)) for row in rows]
     used = [column for column in range(len(rows[0])) if any(row[column] for row in padded)]
     header, *body = ([row[column] for column in used] for row in padded)
-    return Table(header, [row for row in body if row != header])
+    return Table(header, [row for row in body if row != header], delimiter)
 
 
 def parse_number(cell: str) -> float | None:

@@ -1,0 +1,67 @@
+"""A student's feedback as a notebook of text cells, for an LMS that names it like their upload."""
+
+import re
+from collections.abc import Iterator
+
+import nbformat
+
+from autograder.results.standing import Item, Standing
+from autograder.results.tables import number
+
+
+def feedback_notebook(assignment: str, standing: Standing) -> bytes:
+    sections = [_summary(assignment, standing), *map(_item, standing.items)]
+    if standing.notes:
+        sections.append(iter(["## About your notebook", *map(_plain, standing.notes)]))
+    cells = [
+        nbformat.v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)), id=f"feedback-{n}")
+        for n, paragraphs in enumerate(sections)
+    ]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode("utf-8", "replace")
+
+
+def _summary(assignment: str, standing: Standing) -> Iterator[str]:
+    yield f"# Feedback on {_plain(assignment)}"
+    yield "This file holds your feedback only. The work that you handed in is not changed."
+    if standing.total is None:
+        yield f"**This work could not be scored.** The cause: {_plain(standing.status)}."
+        yield "This is not a 0. Check the file that you handed in, and tell your instructor."
+        return
+    out_of, so_far = number(standing.out_of), " so far" * (standing.final is None)
+    yield f"**Points{so_far}: {number(standing.total)} / {out_of}**"
+    if standing.lateness.told:
+        penalty = number(standing.penalty) or "to be decided"
+        yield f"Penalty ({_plain(standing.lateness.told)}): {penalty}"
+        if standing.final is not None:
+            yield f"**Final grade: {number(standing.final)} / {out_of}**"
+
+
+def _item(item: Item) -> Iterator[str]:
+    score = number(item.score) or "not marked yet"
+    yield f"## {_plain(item.question.column)}: {score} / {number(item.question.points)}"
+    if verdict := item.verdict:
+        yield f"**{verdict.status.capitalize()}.** {_plain(verdict.problem)}"
+        yield _plain(f"{verdict.hint} See {verdict.section}." if verdict.section else verdict.hint)
+        if verdict.credit < 1 and len(verdict.criteria) > 1:
+            yield "\n".join(
+                f"- {'Met' if met else 'Not met'}: {_plain(criterion)}"
+                for criterion, met in verdict.criteria.items()
+            )
+        if item.by_marker:
+            yield "Your marker set this score."
+    if item.answer:
+        yield f"Your answer:\n\n{_as_typed(item.answer)}"
+    for comment in item.comments:
+        yield "**From your marker**"
+        yield "  \n".join(map(_plain, comment.splitlines()))
+
+
+def _plain(text: str) -> str:
+    """Return one line of Markdown that shows the text, and makes no link, HTML or formula of it."""
+    line = " ".join(text.split())
+    return re.sub(r"[\\`*_<>\[\]&$#|~@]|^[-+=]|:(?=/)|(?<=www)\.", r"\\\g<0>", line)
+
+
+def _as_typed(text: str) -> str:
+    fence = "`" * (3 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}\n{text}\n{fence}"
