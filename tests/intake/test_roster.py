@@ -103,6 +103,11 @@ def test_letter_case_and_a_total_row_do_not_matter(tmp_path, system):
     assert column(fill(tmp_path, system, text, graded(tmp_path, system))) == ["15", "", "0", ""]
 
 
+def test_a_total_with_a_sum_is_not_sent_as_a_student(tmp_path):
+    text = roster(tmp_path, "brightspace") + b"Total,,,,,3.25,\r\n"
+    assert b"Total" not in fill(tmp_path, "brightspace", text, []).content
+
+
 @pytest.mark.parametrize("system", LMS_NAMES)
 def test_another_systems_roster_is_named(tmp_path, system):
     for other in set(LMS_NAMES) - {system}:

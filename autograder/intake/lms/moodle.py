@@ -67,6 +67,7 @@ class MoodleRoster(Roster):
         self.identifiers = [first, *details]
         self._group = table.find("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
         self._changeable = table.find("Grade can be changed", "Bewertung kann geändert werden")
+        self._email = table.find_all("Email address")
         self._status = table.find("Status")
         self._modified = table.find("Last modified (submission)")
         self.comment = table.find(*self._COMMENT)
@@ -113,7 +114,7 @@ class MoodleRoster(Roster):
         return match[1] if match else ""
 
     def hand_in(self, row: Row) -> HandIn:
-        details = (row[column] for column in self.identifiers)
+        details = (row[column] for column in [*self._email, *self.identifiers])
         email = next(filter(_EMAIL.fullmatch, details), "").casefold()
         status, modified = ("" if c is None else row[c] for c in (self._status, self._modified))
         state, extension = _STATE.match(status), _EXTENSION.search(status)

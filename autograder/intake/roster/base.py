@@ -77,8 +77,10 @@ class Roster:
 
     def is_student(self, row: Row) -> bool:
         """Tell a student from a total or a remark that someone typed below the table."""
-        alone = sum(map(bool, row)) == 1 and len(row) > 3
-        return any(row[column] for column in self.identifiers) and not alone
+        person = [row[column] for column in {*self.identifiers, *self.names}]
+        alone = sum(map(bool, person)) == 1 and len(person) > 2
+        is_remark = sum(map(bool, row)) == 1 and len(row) > 3
+        return any(row[column] for column in self.identifiers) and not (alone or is_remark)
 
     def key(self, row: Row) -> str:
         return row[self.identifiers[0]].removeprefix("#")

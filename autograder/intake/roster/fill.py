@@ -90,7 +90,7 @@ def open_matched(
 
 def _content(roster: Roster) -> bytes:
     table, imported = [roster.table.header, *roster.table.rows], roster.imported()
-    for row in table:
+    for row in roster.table.rows:
         for index in imported:
             cell = row[index]
             row[index] = Verbatim(cell.as_it_came if isinstance(cell, Trimmed) else cell)
