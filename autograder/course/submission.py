@@ -59,6 +59,8 @@ class Receipt:
     # Files of the attempt that counts, which may hold work but are not in `submitted/`.
     set_aside: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)  # attempts that were put beside a notebook
+    added_time: str | None = None  # `clock_time` and `late`, for the last of those
+    added_late: bool = False
     doubt: Doubt | None = None
     extension: str | None = None  # granted in the LMS, and written like `clock_time`
 
@@ -114,7 +116,7 @@ def read_receipt(course: Course, assignment: str, student: str) -> Receipt:
     file, blank = folder / "receipt.json", Receipt(Student(student, student, FOLDER))
     try:
         receipt = _RECEIPT.validate_json(file.read_text("utf-8-sig"))
-        for time in filter(None, [receipt.clock_time, receipt.extension]):
+        for time in filter(None, [receipt.clock_time, receipt.added_time, receipt.extension]):
             datetime.fromisoformat(time)
         return receipt
     except (FileNotFoundError, ValueError):

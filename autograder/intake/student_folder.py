@@ -94,7 +94,7 @@ class StudentFolder:
         return receipt.attempts[-1:] == [label]
 
     def _add(self, attempt: Attempt, label: str) -> bool:
-        """Put an attempt with no notebook beside the notebook, whose time still counts."""
+        """Put an attempt with no notebook beside the notebook, which keeps its own time."""
         receipt, key = self.receipt, f"{label} {attempt.order}"
         if self._is_earlier(attempt):
             return False
@@ -109,6 +109,10 @@ class StudentFolder:
             self._write(stored, keep_time=True)
             receipt.added = [*(other for other in receipt.added if other != key), key]
             self._set_student(attempt, is_newest=True)
+            if attempt.clock_time:
+                receipt.added_time = max(attempt.clock_time.isoformat(), receipt.added_time or "")
+        if key == "".join(receipt.added[-1:]) and self._lms.marks_late_work:
+            receipt.added_late = attempt.late
         return True
 
     def _is_older(self, attempt: Attempt, label: str) -> bool:
@@ -145,6 +149,8 @@ class StudentFolder:
         receipt, is_new = self.receipt, label != self.receipt.from_lms
         if not is_new and self._is_earlier(attempt):
             return
+        if is_new:
+            receipt.added_time, receipt.added_late = None, False
         receipt.from_lms, receipt.order = label, attempt.order
         if self._lms.marks_late_work:
             receipt.late = attempt.late

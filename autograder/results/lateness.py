@@ -26,6 +26,7 @@ class Hold(enum.Enum):
         "Download again with the LMS set to English, or correct timestamp.txt.",
     )
     DISPUTED = "late in the LMS, but not by `due`", "Check `timezone` and `due` in course.toml."
+    LATE_FILE = "a file came later than the notebook, and late", "Decide which time counts."
     DRAFT = "a draft that was not submitted", "Decide whether it counts."
     LOST_RECEIPT = (
         "receipt.json is damaged or missing",
@@ -121,7 +122,12 @@ class Deadlines:
                 and not is_extended
             ):
                 return _held(Hold.DISPUTED)
-        return self._by_time(submission, handed_in)
+        found = self._by_time(submission, handed_in)
+        if self._settings.late.has_penalty and not found.hold:
+            added = receipt.added_time and datetime.fromisoformat(receipt.added_time)
+            if receipt.added_late or (added and self._by_time(submission, added) != found):
+                return _held(Hold.LATE_FILE)
+        return found
 
     def _by_time(self, submission: Submission, handed_in: datetime | None) -> Lateness:
         policy, due = self._settings.late, self._due_for(submission)

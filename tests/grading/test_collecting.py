@@ -199,7 +199,17 @@ def test_a_later_attempt_with_no_notebook_is_put_beside_it(course, system, downl
     for download in downloads:
         take(course, dict(files[int(n)] for n in download), day=1 + int(download[-1]))
     assert set(current(course).files) == {f"{PCA}.ipynb", "essay.pdf"}
-    assert (counted(course), lateness(course).share) == (A, 0)
+    assert counted(course) == A
+    # The PDF is late, where the LMS tells, so a person decides which time counts.
+    assert lateness(course).hold is (None if system in ("moodle", "folder") else Hold.LATE_FILE)
+    if system != "canvas":
+        assert lateness(course, f"extensions = {{{course.students(PCA)[0]} = 1}}").share == 0
+
+
+def test_a_new_notebook_ends_the_doubt_about_a_late_file(course):
+    take(course, {"ann_1_10_pca.ipynb": A, "ann_LATE_1_11_essay.pdf": b"%PDF"})
+    take(course, {"ann_1_12_pca-1.ipynb": B})
+    assert (counted(course), lateness(course).share) == (B, 0)
 
 
 def test_a_notebook_that_is_downloaded_after_the_later_pdf_still_counts(course):
