@@ -74,4 +74,5 @@ _IN_STATUS = ("state", "cause")
 
 def fingerprint(assignment: Assignment, submission: Submission) -> str:
     """Return a digest of all that a submission's scores depend on."""
-    return digest([assignment.fingerprint, submission.digest, submission.receipt.problem or ""])
+    problem, set_aside = submission.receipt.problem or "", submission.receipt.set_aside
+    return digest([assignment.fingerprint, submission.digest, problem, *set_aside])

@@ -2,6 +2,8 @@
 
 from nbformat import NotebookNode
 
+from autograder.course.assignment import Assignment
+from autograder.course.result import Result
 from labkit.checking.verdict import Status
 from labkit.notebooks.labels import grade_id_of
 from labkit.running.cell_outputs import Stderr
@@ -27,6 +29,19 @@ def doubt_about(test: Test, outcome: Outcome, submitted: NotebookNode) -> str:
     if is_unforeseen and _passed_when_saved(test, submitted):
         return f"it passed when the student saved the notebook, but not here. {failure}"
     return ""
+
+
+def hold_if_incomplete(
+    assignment: Assignment, result: Result, problem: str | None, set_aside: list[str]
+) -> None:
+    """The marks that were lost may have been earned by a file that was not graded."""
+    if not (problem or set_aside):
+        return
+    why = f"part of the upload was not graded: {problem or ', '.join(set_aside[:5])}."
+    for question in assignment.questions:
+        score = result.scores[question.key]
+        if score is not None and score < question.points:
+            result.holds.setdefault(question.key, why)
 
 
 def _passed_when_saved(test: Test, submitted: NotebookNode) -> bool:

@@ -12,7 +12,7 @@ from autograder.course.plan import plan_of
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
 from autograder.course.submission import Submission
-from autograder.grading.doubt import STRAY_TEXT, doubt_about
+from autograder.grading.doubt import STRAY_TEXT, doubt_about, hold_if_incomplete
 from autograder.grading.files import files_for, files_for_model
 from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
@@ -46,7 +46,8 @@ class Grader:
         assignment, receipt = self.assignment, submission.receipt
         result = Result(receipt.student.id, fingerprint(assignment, submission))
         result.ran_all = self.run_all
-        choice = choose(assignment, {name: f.read_bytes for name, f in submission.files.items()})
+        readers = {name: file.read_bytes for name, file in submission.files.items()}
+        choice = choose(assignment, readers, receipt.set_aside)
         if choice.state is not State.GRADED:
             result.state = State.UNREADABLE if receipt.problem else choice.state
             result.cause = receipt.problem or choice.cause
@@ -62,6 +63,9 @@ class Grader:
                 self._run(sheet, repaired, sandbox, files, result)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
+        hold_if_incomplete(
+            assignment, result, receipt.problem, [*receipt.set_aside, *choice.rivals]
+        )
         return result, notebooks
 
     def _run(

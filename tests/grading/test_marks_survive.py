@@ -118,3 +118,11 @@ def test_the_term_keeps_final_grades_when_the_course_gains_a_file(course):
     term = table(course.root / "results" / "term.csv")
     assert (term["steady"][PCA], term["lacking"]["total"]) == ("15", "")
     assert "no final grade yet for lacking, with-pdf" in told
+
+
+def test_marks_that_a_second_notebook_might_earn_are_held(course, tmp_path):
+    wrong = solved(choose_k="def choose_k(ratios, fraction):\n    return 1")
+    hand_in(tmp_path / "class" / "twice", final=solved(), first=wrong)
+    grade(course, tmp_path / "class")
+    notes = scores(course)["twice"]["notes"]
+    assert "choose_k is held: part of the upload was not graded: final.ipynb" in notes
