@@ -11,8 +11,8 @@ from autograder.commands.workers import Options, grade_all, make_grader
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
+from autograder.course.gradebook.ledger import open_ledger
 from autograder.course.submission import read_submission
-from autograder.results.gradebook.ledger import open_ledger
 
 
 class ConfinedAutograde(NbGraderPreprocessor):

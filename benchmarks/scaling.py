@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.commands.init import create_course
 from autograder.course.assignment import load_assignment
 from autograder.course.folder import Course
+from autograder.course.gradebook.ledger import open_ledger
 from autograder.course.result import Result
 from autograder.course.submission import read_submission
-from autograder.results.gradebook.ledger import open_ledger
 from benchmarks.classes import copy_of, student, write_class
 from benchmarks.timing import lowrank, measure, print_table
 

@@ -10,12 +10,12 @@ from autograder.commands.terminal import tell
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
+from autograder.course.gradebook.ledger import open_ledger
 from autograder.course.result import State
 from autograder.course.submission import read_submissions
 from autograder.intake.roster.hand_ins import record_hand_ins
 from autograder.results.export import Exported, export
 from autograder.results.folder import write_results
-from autograder.results.gradebook.ledger import open_ledger
 from autograder.results.scores_file import protect_scores
 from autograder.results.standing import Standings, class_standings
 

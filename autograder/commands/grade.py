@@ -15,6 +15,7 @@ from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
+from autograder.course.gradebook.ledger import Ledger, open_ledger
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.spreadsheet import csv_bytes
 from autograder.course.submission import Submission, read_submissions
@@ -22,7 +23,6 @@ from autograder.exercises.staleness import stale_handout_notice
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.results.folder import write_results
-from autograder.results.gradebook.ledger import Ledger, open_ledger
 from autograder.results.scores_file import protect_scores
 from autograder.results.standing import Standings, class_standings
 

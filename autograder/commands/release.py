@@ -9,9 +9,9 @@ from autograder.commands.proof import prove
 from autograder.commands.terminal import tell
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.folder import Course
+from autograder.course.gradebook.connection import open_gradebook
+from autograder.course.gradebook.structure import update_structure
 from autograder.exercises.release import Handout, prepare_handout, write_handout
-from autograder.results.gradebook.connection import open_gradebook
-from autograder.results.gradebook.structure import update_structure
 from autograder.specs.catalogue import course_exercises
 
 MOST_LISTED = 20  # files of one folder

@@ -9,7 +9,7 @@ from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
-from autograder.results.gradebook.ledger import open_ledger
+from autograder.course.gradebook.ledger import open_ledger
 from autograder.results.scores_file import protect_scores
 from autograder.results.tables import term_csv
 

@@ -1,11 +1,9 @@
 """Write an assignment's folder in `results/`: scores, feedback pages and the report."""
 
-from pathlib import Path
-
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, files_in, write_whole
-from autograder.results.gradebook.ledger import Ledger
-from autograder.results.pages import render
+from autograder.course.gradebook.ledger import Ledger
+from autograder.results.pages import TEMPLATES, render
 from autograder.results.pictures import pictures_by_question
 from autograder.results.report import report_html
 from autograder.results.scores_file import write_scores
@@ -26,7 +24,7 @@ def write_results(assignment: Assignment, standings: Standings, ledger: Ledger) 
 def _write_feedback(assignment: Assignment, standings: Standings) -> None:
     """A page ends with a digest of all that it shows, and is written only if that has changed."""
     name = assignment.name
-    design = digest_of_files(files_in(Path(__file__).parent))
+    design = digest([assignment.fingerprint, digest_of_files(files_in(TEMPLATES))])
     for standing in standings.students:
         page = assignment.course.feedback(name, standing.student.id)
         pictures = pictures_by_question(assignment, standing)

@@ -6,7 +6,7 @@ import re
 from autograder.course.assignment import Assignment
 from autograder.course.errors import UserError
 from autograder.course.files import digest, write_whole
-from autograder.results.gradebook.ledger import Ledger
+from autograder.course.gradebook.ledger import Ledger
 
 log = logging.getLogger(__name__)
 

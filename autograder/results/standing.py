@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment, Question
+from autograder.course.gradebook.ledger import Ledger, Mark
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.submission import Student, Submission
-from autograder.results.gradebook.ledger import Ledger, Mark
 from autograder.results.lateness import Deadlines, Lateness
 from labkit.checking.verdict import Verdict
 

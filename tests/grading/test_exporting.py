@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from autograder.commands import export, term
 from autograder.commands.synthetic_class import saved
 from autograder.course.assignment import load_assignment
+from autograder.course.gradebook.ledger import open_ledger
 from autograder.course.result import Result, fingerprint
 from autograder.course.submission import (
     UPLOAD,
@@ -19,7 +20,6 @@ from autograder.course.submission import (
 )
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
-from autograder.results.gradebook.ledger import open_ledger
 from tests.courses import PCA, feedback, new_course, scores, solved, table
 from tests.intake.support import zipped
 

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from autograder.course.assignment import load_assignment
-from autograder.results.pages import typed
+from autograder.course.safe_html import typed
 from tests.browser import local_page, needs_chromium
 from tests.courses import PCA, edit_source, grade, hand_in, mark, new_course, scores, solved
 

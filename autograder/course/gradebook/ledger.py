@@ -15,10 +15,10 @@ import sqlalchemy as sql
 from nbgrader import api
 
 from autograder.course.assignment import Assignment
+from autograder.course.gradebook.connection import RESULTS, WRITTEN, open_gradebook
+from autograder.course.gradebook.structure import update_structure
 from autograder.course.result import Result
 from autograder.course.submission import Submission
-from autograder.results.gradebook.connection import RESULTS, WRITTEN, open_gradebook
-from autograder.results.gradebook.structure import update_structure
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
