@@ -94,11 +94,17 @@ def grade() -> None:
 
 
 @commands.command()
+@click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
 @course_option
 @click.option("--port", type=click.IntRange(1, 65535), default=8888, help="Or the next free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--marker", help="Your name, stored with each mark.  [default: your login]")
+@click.option("--split", "markers", help="Write an offline file for each marker: 3, or ann,bo,cy.")
+@click.option(
+    "--import", "imports", type=OLD_FILE, multiple=True, help="Take a file of marks back."
+)
 def mark() -> None:
-    """Mark written answers in nbgrader's Formgrader."""
+    """Mark written answers and held work, a question at a time."""
 
 
 @commands.command()

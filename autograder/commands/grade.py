@@ -119,7 +119,7 @@ def _save(
     waiting: list[Result] = []
 
     def write() -> None:
-        # One short transaction a batch, so that a Formgrader that is open is never locked out.
+        # One short transaction a batch, so that a marker is never locked out.
         for result in waiting:
             ledger.save(result, submissions[result.student])
         ledger.commit()

@@ -1,14 +1,128 @@
-"""`lowrank mark`: mark written answers."""
+"""`lowrank mark`: serve the marking page, write it as offline files, or take marks back."""
 
+import contextlib
+import getpass
+import queue
+import signal
+import threading
+import time
+import webbrowser
+from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.commands.terminal import tell
+from autograder.commands.grade import update_results
+from autograder.commands.terminal import keep_traceback, tell
+from autograder.commands.workers import Options
+from autograder.course.assignment import load_assignment
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.marking.formgrader import run_formgrader
+from autograder.course.gradebook.ledger import open_ledger
+from autograder.marking.desk import Taken
+from autograder.marking.offline import marker_names, read_marks, split
+from autograder.marking.room import MarkingRoom
+from autograder.marking.server import MarkingServer
+
+SECONDS_BEFORE_RESULTS = 1.0
 
 
-def run(course: Path, port: int, no_browser: bool) -> None:
-    def announce(address: str) -> None:
-        tell(f"Mark at {address}", "Marks are saved as you type. Press Ctrl+C when you are done.")
+def run(
+    names: tuple[str, ...],
+    course: Path,
+    port: int,
+    no_browser: bool,
+    marker: str | None,
+    markers: str | None,
+    imports: tuple[Path, ...],
+) -> None:
+    opened = Course.open(course)
+    if imports and markers:
+        raise UserError("Give --split or --import, not both.")
+    if imports:
+        # A shell turns `--import *.json` into one option and more arguments.
+        files = [*imports, *(Path(name) for name in names if name not in opened.assignments())]
+        _import(MarkingRoom(opened, []), files)
+        return
+    for name in names:
+        opened.check_assignment(name)
+    graded = [name for name in names or opened.assignments() if opened.students(name)]
+    if not graded:
+        raise UserError(
+            f"There is nothing to mark in {opened.root} yet. Run `lowrank grade` first."
+        )
+    people = marker_names(markers) if markers is not None else []
+    room = MarkingRoom(opened, graded)
+    for name in graded:
+        with room.desk(name) as desk:
+            for key in desk.questions:
+                desk.apply_rubric(key)
+            desk.commit()
+    _update_results(opened, graded)
+    if people:
+        tell(*(f"{count} answers: {file}" for file, count in split(room, people).items()))
+        tell(
+            "These files hold the model answers. Take marks back with `lowrank mark --import FILE`."
+        )
+    else:
+        _serve(room, marker or getpass.getuser(), port, open_browser=not no_browser)
 
-    run_formgrader(Course.open(course), port, open_browser=not no_browser, on_ready=announce)
+
+def _import(room: MarkingRoom, files: list[Path]) -> None:
+    marks = {file: read_marks(file) for file in files}
+    for file, given in marks.items():
+        try:
+            room.take_all(given, commit=False)
+        except UserError as error:
+            raise UserError(
+                f"{file}: {error} Is it for another course? Nothing was changed."
+            ) from None
+    for file, given in marks.items():
+        counts = room.take_all(given)
+        tell(
+            f"{file}: {counts[Taken.NEW]} marks taken, {counts[Taken.KNOWN]} known already, "
+            f"{counts[Taken.DISPUTED]} disputed."
+        )
+        if counts[Taken.DISPUTED]:
+            tell("  Each differs from another mark, or its text changed. Decide in `lowrank mark`.")
+    _update_results(room.course, {mark.assignment for given in marks.values() for mark in given})
+
+
+def _serve(room: MarkingRoom, marker: str, port: int, open_browser: bool) -> None:
+    def on_crash() -> str:
+        return f"Low Rank crashed. See {keep_traceback(room.course.root, 'lowrank mark')}."
+
+    server = MarkingServer(room, marker, port, on_crash)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    changed: set[str] = set()
+    with contextlib.suppress(KeyboardInterrupt):
+        tell(
+            f"Mark at {server.address}",
+            "Marks are saved as you go. Press Ctrl+C when you are done.",
+        )
+        if open_browser:
+            webbrowser.open(server.address)
+        while True:
+            time.sleep(SECONDS_BEFORE_RESULTS)
+            changed |= _all_in(server.api.changed)
+            _update_results(room.course, changed, jobs=1)  # Threads make a fork unsafe.
+            changed.clear()
+    with server.one_at_a_time:
+        server.socket.close()
+        _update_results(room.course, changed | _all_in(server.api.changed), jobs=1)
+
+
+def _all_in(names: queue.Queue[str]) -> set[str]:
+    return {names.get() for _ in range(names.qsize())}
+
+
+def _update_results(course: Course, names: Iterable[str], jobs: int | None = None) -> None:
+    """Marking goes on even if the results cannot be written, since the marks are safe."""
+    for name in sorted(names):
+        try:
+            with (
+                course.locked(),
+                open_ledger(assignment := load_assignment(course, name)) as ledger,
+            ):
+                update_results(assignment, ledger, Options(jobs=jobs))
+        except (UserError, OSError) as error:
+            tell(f"The results of {name} were not written again. The marks are kept. {error}")

@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.course.files import digest
 
@@ -50,3 +51,13 @@ def split_at_pictures(markdown: str) -> Iterator[str | Picture]:
             yield Picture(html.unescape(_TITLE.sub("", written.strip()).strip("<>\"' ")))
             end = match.end()
     yield markdown[end:]
+
+
+def data_addresses(bundles: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+    """Return each picture among these attachments or outputs as an address for an `<img>`."""
+    return {
+        key: f"data:{kind};base64,{''.join(content)}"
+        for key, bundle in bundles.items()
+        for kind, content in bundle.items()
+        if kind.startswith("image/")
+    }

@@ -57,6 +57,9 @@ class Result:
             return "a marker set its score, and the answer has changed after it was marked."
         return self.holds.get(key, "")
 
+    def needs_a_person(self, key: str) -> bool:
+        return self.scores.get(key) is None or bool(self.hold_on(key))
+
     def to_json(self) -> str:
         fields = {name: value for name, value in vars(self).items() if name not in _IN_STATUS}
         return json.dumps(fields | {"status": self.status}, default=vars)

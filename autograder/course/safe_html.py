@@ -47,7 +47,7 @@ def illustrated(text: str, pictures: Mapping[str, str]) -> Markup:
         if not isinstance(part, Picture):
             return typed(part) if length <= LONGEST_PROSE else escape(part)
         if part.key in pictures:
-            return Markup('<img src="{}" alt="Your picture">').format(pictures[part.key])
+            return Markup('<img src="{}" alt="A picture in the answer">').format(pictures[part.key])
         return Markup("<strong>[Missing picture {}]</strong>").format(part.name)
 
     return Markup().join(map(show, parts))

@@ -11,6 +11,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.plan import plan_of
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
+from autograder.course.side_files import may_hold_work
 from autograder.course.submission import Submission
 from autograder.grading.doubt import STRAY_TEXT, doubt_about, hold_if_incomplete
 from autograder.grading.files import files_for, files_for_model
@@ -60,11 +61,13 @@ class Grader:
             if repaired := choice.notebooks.get(sheet.name):
                 notebooks[sheet.name] = repaired.notebook
                 result.notes += repaired.notes
-                self._run(sheet, repaired, sandbox, files, result)
+                verdicts = self._run(sheet, repaired, sandbox, files, result)
+                read_scores(sheet, repaired.notebook, verdicts, result, submission.files)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
+        left_out = [n for n in submission.files if n not in files and may_hold_work(n, files)]
         hold_if_incomplete(
-            assignment, result, receipt.problem, [*receipt.set_aside, *choice.rivals]
+            assignment, result, receipt.problem, [*receipt.set_aside, *choice.rivals, *left_out]
         )
         return result, notebooks
 
@@ -75,8 +78,8 @@ class Grader:
         sandbox: Sandbox,
         files: Mapping[str, Path],
         result: Result,
-    ) -> None:
-        """Add a notebook's scores and doubts to the result, and its new outputs to its cells."""
+    ) -> dict[str, Verdict]:
+        """Add a notebook's doubts to the result, and its new outputs to its cells."""
         plan = self._plans[sheet.name]
         # With specs the runner gets the very cells that the student's last check gave it.
         cells = (repaired.submitted if plan.has_specs else repaired.notebook).cells
@@ -95,8 +98,7 @@ class Grader:
         for cell in repaired.notebook.cells:
             if outcome := run.outcomes.get(grade_id_of(cell)):
                 cell.outputs = from_dict(outcome.outputs)
-        verdicts = {test_id: outcome.verdict for test_id, outcome in run.outcomes.items()}
-        read_scores(sheet, repaired.notebook, verdicts, result)
+        return {test_id: outcome.verdict for test_id, outcome in run.outcomes.items()}
 
     def _hold_faulty_tests(self, result: Result, sandbox: Sandbox) -> None:
         """A test that the instructor's own solution fails may be wrong itself."""

@@ -1,21 +1,29 @@
 """Read a run notebook's scores, and note which text each mark would belong to."""
 
+import json
 from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from autograder.course.assignment import Assignment
 from autograder.course.cells import cell_key, has_points, is_answer, is_test
-from autograder.course.files import digest
+from autograder.course.files import digest, digest_of_files
 from autograder.course.result import Result
 from autograder.course.sheet import Sheet
+from autograder.course.submission import is_notebook
 from autograder.repair.template import template_of
 from labkit.checking.verdict import Verdict
 from labkit.notebooks.statements import Statement, names_in, split_statements
 
 
 def read_scores(
-    sheet: Sheet, notebook: NotebookNode, verdicts: dict[str, Verdict], result: Result
+    sheet: Sheet,
+    notebook: NotebookNode,
+    verdicts: dict[str, Verdict],
+    result: Result,
+    files: Mapping[str, Path],
 ) -> None:
     for cell in filter(lambda cell: is_answer(cell) or has_points(cell), notebook.cells):
         key, label = cell_key(sheet.name, cell), cell.metadata.nbgrader
@@ -23,7 +31,7 @@ def read_scores(
         untouched = label.get("solution") and cell.source.split() == stub.split()
         if label.get("solution"):
             result.answers[key] = "" if untouched else cell.source
-            result.texts[key] = digest(result.answers[key].split())
+            result.texts[key] = digest(result.answers[key].split()) + _digest_of_parts(cell, files)
         elif label.get("task"):
             # A task may be answered anywhere, so its mark belongs to all that the student wrote.
             given = {slot.cell.source for slot in template_of(sheet).slots}
@@ -33,6 +41,16 @@ def read_scores(
             result.verdicts[key], result.scores[key] = verdict, verdict.points(float(label.points))
         elif has_points(cell):
             result.scores[key] = 0.0 if untouched or not float(label.points) else None
+
+
+def _digest_of_parts(cell: NotebookNode, files: Mapping[str, Path]) -> str:
+    """A written answer includes its pasted pictures, and the student's files that it names."""
+    named = {
+        name: f for name, f in files.items() if f.name in cell.source and not is_notebook(name)
+    }
+    if cell.cell_type == "code" or not (named or cell.get("attachments")):
+        return ""
+    return digest([digest_of_files(named), json.dumps(cell.get("attachments"), sort_keys=True)])
 
 
 def finish(assignment: Assignment, notebooks: list[NotebookNode], result: Result) -> None:

@@ -1,4 +1,4 @@
-"""The copy of a graded notebook that markers see. The Formgrader runs any script it is given."""
+"""The graded notebook in `autograded/`. It is safe to open in any of Jupyter's tools."""
 
 import json
 import re

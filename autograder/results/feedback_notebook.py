@@ -38,14 +38,17 @@ def _summary(assignment: str, standing: Standing) -> Iterator[str]:
 
 def _item(item: Item) -> Iterator[str]:
     score = number(item.score) or "not marked yet"
-    yield f"## {_plain(item.question.column)}: {score} / {number(item.question.points)}"
+    title = item.question.title or item.question.column
+    yield f"## {_plain(title)}: {score} / {number(item.question.points)}"
+    if item.hold:
+        yield "**This score is not final.** A person will look at your answer."
     if verdict := item.verdict:
         yield f"**{verdict.status.capitalize()}.** {_plain(verdict.problem)}"
         yield _plain(f"{verdict.hint} See {verdict.section}." if verdict.section else verdict.hint)
         if verdict.credit < 1 and len(verdict.criteria) > 1:
             yield "\n".join(
-                f"- {'Met' if met else 'Not met'}: {_plain(criterion)}"
-                for criterion, met in verdict.criteria.items()
+                f"- {verdict.state_of(criterion)}: {_plain(criterion)}"
+                for criterion in verdict.criteria
             )
         if item.by_marker:
             yield "Your marker set this score."

@@ -4,7 +4,7 @@ import json
 
 from autograder.course.assignment import Assignment
 from autograder.course.cells import cell_key
-from autograder.course.pictures import Picture, split_at_pictures
+from autograder.course.pictures import Picture, data_addresses, split_at_pictures
 from autograder.results.standing import Standing
 
 
@@ -25,11 +25,5 @@ def pictures_by_question(assignment: Assignment, standing: Standing) -> dict[str
         for cell in json.loads(file.read_bytes())["cells"]
     }
     return {
-        question.key: {
-            key: f"data:{kind};base64,{''.join(content)}"
-            for answer in question.answers
-            for key, bundle in attachments.get(answer, {}).items()
-            for kind, content in bundle.items()
-        }
-        for question in questions
+        question.key: data_addresses(attachments.get(question.key, {})) for question in questions
     }

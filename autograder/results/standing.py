@@ -123,6 +123,7 @@ def _item(question: Question, result: Result, marks: dict[str, Mark]) -> Item:
     mark = marks[question.key]
     by_marker = mark.manual_score is not None
     score = mark.manual_score if by_marker else result.scores[question.key]
+    hold = "" if by_marker or not question.points else result.hold_on(question.key)
     return Item(
         question,
         score=None if score is None else round(score + (mark.extra_credit or 0), 4),
@@ -130,5 +131,5 @@ def _item(question: Question, result: Result, marks: dict[str, Mark]) -> Item:
         verdict=result.verdicts.get(question.key),
         answer="\n\n".join(filter(None, map(result.answers.get, question.answers))),
         comments=[text for key in question.answers if (text := marks[key].manual_comment)],
-        hold="" if by_marker or not question.points else result.hold_on(question.key),
+        hold="two marks differ, or one is for an earlier text." if mark.is_disputed else hold,
     )

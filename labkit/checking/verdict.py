@@ -45,6 +45,11 @@ class Verdict:
             lines += map(self._checklist_line, self.criteria)
         return "\n".join(filter(None, lines))
 
+    def state_of(self, criterion: str) -> str:
+        if criterion in self.waiting:
+            return f"Counts only when “{self.waiting[criterion]}” is met"
+        return "Met" if self.criteria[criterion] else "Not met"
+
     def _checklist_line(self, criterion: str) -> str:
         if criterion in self.waiting:
             return f'  [-] {criterion} (counts only when "{self.waiting[criterion]}" is met)'

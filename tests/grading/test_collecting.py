@@ -1,5 +1,6 @@
 """Which attempt counts, over several downloads. Nothing is run."""
 
+import collections
 import zipfile
 from datetime import UTC, datetime
 
@@ -21,6 +22,7 @@ from autograder.repair.draft import Draft
 from autograder.repair.steps import repair
 from autograder.repair.template import template_of
 from autograder.results.lateness import Deadlines, Hold
+from labkit.checking.verdict import Status, Verdict
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
 from tests.intake.support import zipped
 
@@ -296,7 +298,8 @@ def test_a_mark_on_an_exercise_belongs_to_its_helpers_too(course):
             repair(Draft(notebook, template_of(sheet()))).notebook,
             Result("synthetic", ""),
         )
-        read_scores(sheet(), notebook, {}, result)
+        verdicts = collections.defaultdict(lambda: Verdict("", Status.PASSED))
+        read_scores(sheet(), notebook, verdicts, result, {})
         finish(load_assignment(course, PCA), [notebook], result)
         return result.texts
 

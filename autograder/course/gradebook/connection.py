@@ -28,6 +28,28 @@ WRITTEN = sql.Table(
     sql.Column("assignment", sql.Text, primary_key=True),
     sql.Column("digest", sql.Text, primary_key=True),
 )
+# Every mark that was given, in order. The one that counts is also in nbgrader's own tables.
+MARKS = sql.Table(
+    "lowrank_mark",
+    OUR_TABLES,
+    sql.Column("number", sql.Integer, primary_key=True),
+    sql.Column("assignment", sql.Text, nullable=False),
+    sql.Column("student", sql.Text, nullable=False),
+    sql.Column("question", sql.Text, nullable=False),
+    sql.Column("state", sql.Text, nullable=False),
+    sql.Column("mark", sql.Text, nullable=False),
+    sql.Index("lowrank_mark_place", "assignment", "question", "student"),
+)
+# The rubric lines that markers have added, or whose points they have changed.
+RUBRIC = sql.Table(
+    "lowrank_rubric",
+    OUR_TABLES,
+    sql.Column("assignment", sql.Text, primary_key=True),
+    sql.Column("question", sql.Text, primary_key=True),
+    sql.Column("line", sql.Text, primary_key=True),
+    sql.Column("points", sql.Float, nullable=False),
+    sql.Column("added", sql.Boolean, nullable=False),
+)
 # nbgrader leaves these unindexed, so that without them each write slows as the term goes on.
 FOREIGN_KEYS = {
     "grade": "notebook_id",

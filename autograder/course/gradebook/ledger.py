@@ -14,8 +14,9 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, Question
 from autograder.course.gradebook.connection import RESULTS, WRITTEN, open_gradebook
+from autograder.course.gradebook.mark_log import MarkLog
 from autograder.course.gradebook.structure import update_structure
 from autograder.course.result import Result
 from autograder.course.submission import Submission
@@ -28,11 +29,12 @@ BY_HAND = {GRADES: ("manual_score", "extra_credit"), COMMENTS: ("manual_comment"
 
 @dataclass
 class Mark:
-    """What a marker has entered for a cell in the Formgrader."""
+    """What a marker has entered for a cell."""
 
     manual_score: float | None = None
     extra_credit: float | None = None
     manual_comment: str | None = None
+    is_disputed: bool = False
 
 
 class Ledger:
@@ -40,6 +42,7 @@ class Ledger:
         update_structure(gradebook, assignment)
         self._session, self._name = gradebook.db, assignment.name
         self._settings = assignment.settings
+        self.log = MarkLog(self._session, assignment.name)
         stored = gradebook.find_assignment(assignment.name)
         self._assignment_id = stored.id
         self._notebook_ids = [notebook.id for notebook in stored.notebooks]
@@ -60,8 +63,8 @@ class Ledger:
         query = sql.select(SUBMISSIONS.c.student_id).filter_by(assignment_id=self._assignment_id)
         return set(self._session.scalars(query))
 
-    def marks(self) -> dict[str, dict[str, Mark]]:
-        """Return the marks by student and cell."""
+    def marks(self, only: str | None = None) -> dict[str, dict[str, Mark]]:
+        """Return the marks by student and cell, of the class or of `only` one student."""
         marks: dict[str, dict[str, Mark]] = defaultdict(lambda: defaultdict(Mark))
         for table, fields in BY_HAND.items():
             query = (
@@ -69,11 +72,33 @@ class Ledger:
                 .select_from(table.join(NOTEBOOKS).join(SUBMISSIONS))
                 .where(SUBMISSIONS.c.assignment_id == self._assignment_id)
             )
+            query = query.where(SUBMISSIONS.c.student_id == only) if only else query
             for student, cell_id, *values in self._session.execute(query):
                 if cell_id in self._cells[table]:
                     mark = marks[student][self._cells[table][cell_id][0]]
                     vars(mark).update(zip(fields, values, strict=True))
+        for student, key in self.log.disputed():
+            marks[student][key].is_disputed = True
         return marks
+
+    def set_mark(
+        self, result: Result, question: Question, score: float | None, comment: str
+    ) -> None:
+        """A test's comment goes to its answer cell, since nbgrader has no other place for it."""
+        waits = score is None and result.needs_a_person(question.key)
+        self._update(
+            GRADES, result.student, question.key, manual_score=score, needs_manual_grade=waits
+        )
+        for key in question.answers[-1:]:
+            self._update(COMMENTS, result.student, key, manual_comment=comment or None)
+
+    def _update(self, table: sql.Table, student: str, key: str, **values: Any) -> None:
+        cells = [cell for cell, (name, _) in self._cells[table].items() if name == key]
+        own = (
+            sql.select(NOTEBOOKS.c.id).join(SUBMISSIONS).where(SUBMISSIONS.c.student_id == student)
+        )
+        rows = table.update().where(table.c.cell_id.in_(cells), table.c.notebook_id.in_(own))
+        self._session.execute(rows, values)
 
     def save(self, result: Result, submission: Submission) -> None:
         """Store a result, keeping each mark whose text is unchanged. Then call `commit`."""
@@ -100,7 +125,7 @@ class Ledger:
     def _submitted_notebooks(self, work: Submission) -> dict[str, str]:
         student = work.student.id
         name = "" if work.student.name == student else work.student.name
-        # The Formgrader writes a name into its pages as it stands.
+        # nbgrader writes a name into its pages as it stands.
         listed = {"id": student, "last_name": re.sub(r"""[<>&"\\]""", "", name)[:128] or None}
         self._session.execute(STUDENTS.insert().prefix_with("OR IGNORE"), listed)
         submission = self._row_id(
@@ -127,15 +152,16 @@ class Ledger:
         for cell_id, (key, notebook) in self._cells[table].items():
             new = {"id": api.new_uuid(), "cell_id": cell_id, "notebook_id": notebooks[notebook]}
             row = stored.get(cell_id) or new | dict.fromkeys(BY_HAND[table])
-            if key in texts and texts[key] != result.texts[key]:
+            # Format 1 stored only the first part of a digest, without the answer's files.
+            if key in texts and not result.texts[key].startswith(texts[key]):
                 _shelve(row, BY_HAND[table], result, f"{table.name}/{key}", texts[key], key)
             if table is GRADES:
                 # An empty cell that is held has nbgrader's own 0 until a marker decides.
                 row["auto_score"] = result.scores.get(key)
                 if row["auto_score"] is None and key in result.holds:
                     row["auto_score"] = 0.0
-                row["needs_manual_grade"] = row["manual_score"] is None and (
-                    row["auto_score"] is None or bool(result.hold_on(key))
+                row["needs_manual_grade"] = row["manual_score"] is None and result.needs_a_person(
+                    key
                 )
             else:
                 row["auto_comment"] = "No response." if result.answers.get(key) == "" else None

@@ -74,5 +74,5 @@ def _refuse_if_marked(session: Any, notebook: api.Notebook, row: Any) -> None:
     if marks or session.query(api.Comment.id).filter(commented).count():
         raise UserError(
             f"The cell {row.name} of {notebook.name} has marks or comments, and is no longer in "
-            "the source under that id and type. Put it back, or clear its marks in the Formgrader."
+            "the source under that id and type. Put it back, or clear its marks in `lowrank mark`."
         )

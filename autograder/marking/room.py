@@ -1,0 +1,49 @@
+"""The desks of a course. Each request gets its own, so that it sees any regrade since the last."""
+
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.files import digest, files_in
+from autograder.course.folder import Course
+from autograder.course.gradebook.ledger import open_ledger
+from autograder.course.gradebook.mark_log import Given
+from autograder.marking.desk import Desk, Json, Taken
+
+
+class MarkingRoom:
+    def __init__(self, course: Course, names: list[str]) -> None:
+        self.course, self.names = course, names
+        self.id = digest([str(course.root)])[:12]  # keeps two courses apart in a browser's storage
+        self._loaded: dict[str, tuple[object, Assignment]] = {}
+
+    @contextlib.contextmanager
+    def desk(self, name: str) -> Iterator[Desk]:
+        self.course.check_assignment(name)
+        stats = {key: file.stat() for key, file in files_in(self.course.source(name)).items()}
+        version = {key: (stat.st_mtime_ns, stat.st_size) for key, stat in stats.items()}
+        if name not in self._loaded or self._loaded[name][0] != version:
+            self._loaded[name] = version, load_assignment(self.course, name)
+        with open_ledger(assignment := self._loaded[name][1]) as ledger:
+            yield Desk(assignment, ledger)
+
+    def overview(self) -> list[Json]:
+        found = []
+        for name in self.names:
+            with self.desk(name) as desk:
+                found += desk.overview()
+        return found
+
+    def take_all(self, marks: Sequence[Given], commit: bool = True) -> Counter[Taken]:
+        """Take marks in the order in which they were given."""
+        by_assignment: dict[str, list[Given]] = defaultdict(list)
+        for mark in sorted(marks, key=lambda mark: sum(mark.seen.values())):
+            by_assignment[mark.assignment].append(mark)
+        counts: Counter[Taken] = Counter()
+        for name, own in by_assignment.items():
+            with self.desk(name) as desk:
+                counts.update(map(desk.take, own))
+                if commit:
+                    desk.commit()
+        return counts
