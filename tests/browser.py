@@ -1,4 +1,4 @@
-"""Chromium with every outside request blocked, and Jupyter servers on loopback."""
+"""Chromium with every outside request blocked, and servers on loopback."""
 
 import contextlib
 import re
@@ -33,7 +33,7 @@ def free_port():
 
 
 @contextlib.contextmanager
-def jupyter_server(arguments, home, **options):
+def started_server(arguments, home, **options):
     """Yield the address, with its token, that a server prints. Its settings go under `home`."""
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = ENVIRONMENT | {name: str(home / name) for name in folders}

@@ -120,7 +120,7 @@ def auto_scores(course, name=PCA):
 
 
 def mark(course, student, score, comment=None, cell="strangers"):
-    """Store a mark as the Formgrader does."""
+    """Store a mark as nbgrader's own tools do."""
     with gradebook(course) as book:
         found = book.find_grade(cell, PCA, PCA, student)
         found.manual_score, found.needs_manual_grade = score, False

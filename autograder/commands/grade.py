@@ -104,6 +104,8 @@ def _pending(
         result = stored.get(student)
         if not result or result.fingerprint != fingerprint(assignment, submissions[student]):
             return False
+        if options.only_outdated:
+            return True
         autograded = assignment.course.autograded(assignment.name, student)
         is_whole = student in listed and (not result.scores or any(autograded.glob("*.ipynb")))
         ran_enough = result.ran_all or not options.run_all

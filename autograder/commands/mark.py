@@ -123,6 +123,6 @@ def _update_results(course: Course, names: Iterable[str], jobs: int | None = Non
                 course.locked(),
                 open_ledger(assignment := load_assignment(course, name)) as ledger,
             ):
-                update_results(assignment, ledger, Options(jobs=jobs))
+                update_results(assignment, ledger, Options(jobs=jobs, only_outdated=True))
         except (UserError, OSError) as error:
             tell(f"The results of {name} were not written again. The marks are kept. {error}")

@@ -24,7 +24,9 @@ def run(course: Path) -> None:
             # After an upgrade or a change to the tests, the stored scores are made current first.
             with open_ledger(assignment := load_assignment(opened, name)) as ledger:
                 protect_scores(assignment, ledger)
-                term[name] = update_results(assignment, ledger, Options())[0].students
+                term[name] = update_results(assignment, ledger, Options(only_outdated=True))[
+                    0
+                ].students
         write_whole(table := opened.root / "results" / "term.csv", term_csv(term))
     for name, standings in term.items():
         if waiting := [standing.student.id for standing in standings if standing.final is None]:

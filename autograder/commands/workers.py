@@ -39,6 +39,7 @@ class Options:
     jobs: int | None = None
     confined: bool = True
     download: Path | None = None
+    only_outdated: bool = False  # for commands that need current scores, but are not `grade`
 
 
 def require_confinement() -> None:

@@ -15,7 +15,7 @@ from autograder.repair.provenance import is_as_released
 from autograder.repair.template import SOLUTIONS, Template
 from autograder.repair.text import comment_out, letters
 from autograder.repair.written import without_prose
-from labkit.notebooks.statements import names_in, split_statements
+from labkit.notebooks.statements import Statement, names_in, split_statements
 from labkit.notebooks.values import as_text
 
 LONGEST_COPY = 20_000  # characters; the marker finds the rest where the student typed it
@@ -54,23 +54,26 @@ def _other_cells(draft: Draft) -> list[tuple[NotebookNode, Piece]]:
 
 def _added_prose(cell: NotebookNode, template: Template) -> str:
     if cell["cell_type"] == "code":
-        lines = [text for text in _words_in_code(cell["source"]) if _PROSE.search(text)]
+        statements = split_statements(cell["source"])
+        added = (
+            s for s in statements if not s.function and letters(s.text) not in template.letters
+        )
+        lines = [
+            text for statement in added for text in _words_in(statement) if _PROSE.search(text)
+        ]
         return "\n".join(text for text in lines if letters(text) not in template.letters)
     lines = without_prose(cell["source"], template).split("\n")
     return "\n".join(line for line in lines if letters(line) not in template.lines).strip()
 
 
-def _words_in_code(source: str) -> Iterator[str]:
-    """Yield the comments, the strings and the lines that are not Python, outside functions."""
-    for statement in split_statements(source):
-        if statement.function:
-            continue
-        if not statement.nodes:
-            yield statement.code
-        yield from re.findall(r"# *(.*)", statement.text)
-        for node in (node for top in statement.nodes for node in ast.walk(top)):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield as_text(node.value)
+def _words_in(statement: Statement) -> Iterator[str]:
+    """Yield the comments, the strings, and code that is not Python."""
+    if not statement.nodes:
+        yield statement.code
+    yield from re.findall(r"# *(.*)", statement.text)
+    for node in (node for top in statement.nodes for node in ast.walk(top)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield as_text(node.value)
 
 
 def _unused(files: Collection[str], draft: Draft) -> list[str]:

@@ -68,7 +68,10 @@ class Run:
 
     def _run(self, step: Step, more_follows: bool) -> None:
         outputs, failure = self._execute(step.source, more_follows)
-        self.outputs[step.cell] += outputs
+        shown = self.outputs[step.cell]
+        if shown and outputs and shown[-1].get("name", "") == outputs[0].get("name"):
+            shown[-1]["text"] += outputs.pop(0)["text"]  # one stream, as in a whole cell
+        shown += outputs
         for changed in self._changed_since.values():
             changed |= step.changes
         for name in (name for statement in step.statements for name in statement.binds):

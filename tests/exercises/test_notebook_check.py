@@ -6,11 +6,12 @@ import sys
 
 import numpy as np
 import pytest
-from autograder.release.source import assignment_names, instructor_notebook
 
 import labkit
+from autograder.exercises.markdown import assignment_names
 from labkit import check
 from labkit.checking import recording
+from tests.courses import sheet
 from tests.exercises.harness import recorded
 
 
@@ -104,7 +105,7 @@ def test_a_folder_without_checks_is_named(handout):
 
 @pytest.mark.parametrize("name", assignment_names())
 def test_a_notebook_that_is_away_from_labkit_says_so(name):
-    setup = next(cell for cell in instructor_notebook(name).cells if cell.cell_type == "code")
+    setup = next(cell for cell in sheet(name).instructor.cells if cell.cell_type == "code")
     # Without site-packages, no installed copy of labkit can be found.
     command = [sys.executable, "-I", "-S", "-c", setup.source]
     error = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]

@@ -261,6 +261,7 @@ def test_a_lost_receipt_makes_no_second_student_and_undoes_no_fix(course):
 
 def test_files_that_may_hold_work_are_named_when_they_are_set_aside(course):
     (course.source(PCA) / "data.csv").write_text("1")
+    course.settings_file.write_text(f'[assignments.{PCA}]\nfiles = ["data.csv"]')
     harmless = ["labkit/a.py", f"{PCA}.checks", "data.csv", "__pycache__/a.pyc", ".git/HEAD"]
     files = {f"{folder}/{name}": b"1" for name in harmless for folder in ("work", "handout")}
     files |= {"work/pca.ipynb": A, "work/.ipynb_checkpoints/pca-checkpoint.ipynb": B}

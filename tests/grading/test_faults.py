@@ -127,7 +127,10 @@ LOSES_ONE_EXERCISE = {
         ),
         "scikit-learn",
     ),
-    "spells_out": (transform("raise ValueError(X.tolist())"), "ValueError at line 2"),
+    "spells_out": (
+        transform("raise ValueError(X.tolist())"),
+        "ValueError in <code>pca_transform</code> at line 2",
+    ),
 }
 UNSCORED = {
     "other": (solved("01-projection"), "wrong assignment: this is 01-projection"),

@@ -123,6 +123,6 @@ def test_the_term_keeps_final_grades_when_the_course_gains_a_file(course):
 def test_marks_that_a_second_notebook_might_earn_are_held(course, tmp_path):
     wrong = solved(choose_k="def choose_k(ratios, fraction):\n    return 1")
     hand_in(tmp_path / "class" / "twice", final=solved(), first=wrong)
-    grade(course, tmp_path / "class")
+    grade(course, hand_in(tmp_path / "class", steady=solved()))
     notes = scores(course)["twice"]["notes"]
     assert "choose_k is held: part of the upload was not graded: final.ipynb" in notes

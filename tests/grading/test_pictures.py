@@ -9,8 +9,8 @@ from PIL import Image
 from autograder.course.pictures import Picture, split_at_pictures
 from autograder.marking import attachments
 from autograder.marking.attachments import Attachments, NotShown
-from tests.browser import free_port, jupyter_server, local_page, needs_chromium
-from tests.courses import PCA, command, feedback, grade, new_course, solved, submit
+from tests.browser import free_port, local_page, needs_chromium, started_server
+from tests.courses import PCA, command, feedback, grade, mark, new_course, scores, solved, submit
 
 
 def png(width):
@@ -89,7 +89,7 @@ def test_the_marker_and_the_student_see_the_same_pictures(tmp_path):
     (sketch := course.submitted(PCA, "synthetic") / "sketch.png").write_bytes(png(31))
     grade(course)
     arguments = command("mark", "--course", course.root, "--port", port, "--no-browser")
-    with jupyter_server(arguments, tmp_path) as address, local_page() as page:
+    with started_server(arguments, tmp_path) as address, local_page() as page:
         requests = []
         page.on("request", lambda request: requests.append(request.url))
 
@@ -101,13 +101,13 @@ def test_the_marker_and_the_student_see_the_same_pictures(tmp_path):
             assert page.evaluate("window.ran") is None
 
         page.goto(address)
-        page.goto(f"{address.partition('?')[0]}/{PCA}/{PCA}")
-        page.get_by_role("link", name="Submission #1").click()
-        page.wait_for_function("document.querySelector('#pca_fit')?.placeholder == '4'")
-        check(".nbgrader_cell")
+        page.locator("#answer img").first.wait_for()
+        check("#answer")
         page.goto(course.feedback(PCA, "synthetic").as_uri())
         check(".quote")
         assert not [url for url in requests if "tracker" in url]
+    mark(course, "synthetic", 2)
     sketch.write_bytes(png(34))
     grade(course)
+    assert scores(course)["synthetic"]["strangers"] == ""  # The mark was for another picture.
     assert encoded(34) in feedback(course, "synthetic")

@@ -6,7 +6,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import free_port, jupyter_server, needs_chromium
+from tests.browser import free_port, needs_chromium, started_server
 from tests.courses import PCA, command, feedback, grade, hand_in, scores, solved
 from tests.marking.support import (
     STUDENTS,
@@ -26,7 +26,7 @@ pytestmark = [needs_chromium, pytest.mark.slow, pytest.mark.xdist_group("marking
 
 def test_keys_mark_a_class_and_the_results_follow(course, page, tmp_path):
     arguments = command("mark", "--course", course.root, "--port", free_port(), "--no-browser")
-    with jupyter_server(arguments, tmp_path) as address:
+    with started_server(arguments, tmp_path) as address:
         page.set_viewport_size({"width": 1280, "height": 720})
         page.goto(address)
         # The held exercise is first in the same queue.

@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from tests.browser import free_port, jupyter_server, local_page, needs_chromium
+from tests.browser import free_port, local_page, needs_chromium, started_server
 from tests.courses import (
     ENVIRONMENT,
     PCA,
@@ -76,7 +76,7 @@ def test_a_mistake_is_mended_in_jupyterlab_and_handed_in(handout, tmp_path):
     arguments += ["--ip=127.0.0.1", f"--port={free_port()}", "--LabApp.news_url="]
     arguments += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     arguments += ["--LabApp.extension_manager=readonly", "--ServerApp.open_browser=False"]
-    with jupyter_server(arguments, tmp_path, cwd=folder) as address, local_page() as page:
+    with started_server(arguments, tmp_path, cwd=folder) as address, local_page() as page:
         page.set_viewport_size({"width": 1300, "height": 2400})
         page.goto(address.replace("/lab?", f"/lab/tree/{PCA}.ipynb?"))
         page.get_by_text("| Idle").wait_for()
