@@ -28,7 +28,7 @@ def run(course: Path) -> None:
                     0
                 ].students
         write_whole(table := opened.root / "results" / "term.csv", term_csv(term))
-    for name, standings in term.items():
-        if waiting := [standing.student.id for standing in standings if standing.final is None]:
+    for name, students in term.items():
+        if waiting := [standing.student.id for standing in students if standing.final is None]:
             tell(f"{name}: no final grade yet for {', '.join(waiting)}.")
     tell(f"Term: {table}")

@@ -20,7 +20,7 @@ def doubt_about(test: Test, outcome: Outcome, submitted: NotebookNode) -> str:
     if not (failure := outcome.failure):
         return ""
     if failure.is_lack:
-        return f"it needs a package, a file or a right that the grader lacks. {failure}"
+        return f"it needs a package, a file or a permission that the grader lacks. {failure}"
     # A hidden test may fairly raise an error that the student's visible part did not.
     is_unforeseen = bool(test.exercise or failure.stop or failure.code)
     is_unforeseen = is_unforeseen or (

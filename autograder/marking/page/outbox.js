@@ -41,10 +41,10 @@ const outbox = {
     return [...this.marks.values()].sort((a, b) => a.at.localeCompare(b.at));
   },
 
-  // The newest mark that waits here for the same text as `mark`.
+  // The newest mark that waits here for the same text as `mark`, and that `mark` does not know.
   newestLike(mark) {
     const fields = ["assignment", "question", "answer", "text"];
-    const alike = [...this.marks.values()].filter((own) => fields.every((f) => own[f] === mark[f]));
+    const alike = [...this.marks.values()].filter((own) => fields.every((f) => own[f] === mark[f]) && !hasSeen(mark, own));
     return alike.find((own) => alike.every((other) => hasSeen(own, other))) ?? alike.at(-1);
   },
 
