@@ -11,7 +11,7 @@ DEEPEST = 6
 
 
 def side_files(sizes: Mapping[str, int], ours: Iterable[str]) -> list[str]:
-    """Return the names to keep, shallowest first. None may stand in the way of one of `ours`."""
+    """Return the names to keep, shallowest first. None may have the path of one of `ours`."""
     files = {PurePosixPath(name.casefold()) for name in [*ours, "labkit", TIMESTAMP]}
     folders = {parent for file in files for parent in file.parents}
     kept: list[str] = []

@@ -18,7 +18,7 @@ def is_as_released(cell: NotebookNode) -> bool:
     A student can forge both, and only has their own text ignored by it.
     """
     if label_of(cell).get("solution") and not _STUB.search(cell["source"]):
-        return False  # an answer is never thrown away on the word of a checksum
+        return False  # an answer is never thrown away because of a checksum
     if grade_id_of(cell):
         try:
             return compute_checksum(cell) == label_of(cell).get("checksum")

@@ -76,7 +76,7 @@ class Outputs:
         return self._arrays[name]
 
     def words(self, name: str) -> list[str]:
-        """Read a list of words of any length, so that a rule can say which of them is amiss."""
+        """Read a list of words of any length, so that a rule can say which of them is wrong."""
         array = as_array(name, self._values[name])
         return list(array if array.dtype == object else self[name])
 

@@ -84,8 +84,8 @@ def test_moodle_downloads_are_ordered_by_their_dates(course):
 
 def test_a_mended_copy_outlasts_the_same_upload(course, tmp_path):
     take(course, {"synthetic_LATE_1_10_pca.ipynb": A[:500]})
-    mended = hand_in(tmp_path / "mended", **{course.students(PCA)[0]: A})
-    collect_from(course, mended)
+    fixed = hand_in(tmp_path / "fixed", **{course.students(PCA)[0]: A})
+    collect_from(course, fixed)
     assert current(course).receipt.late
     take(course, {"synthetic_1_10_pca.ipynb": A[:500]})
     assert (counted(course), current(course).receipt.late) == (A, False)

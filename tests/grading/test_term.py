@@ -92,7 +92,7 @@ def test_a_term(tmp_path):
     assert [scores(course)["tardy"][key] for key in ("total", "late_penalty")] == ["15", "4"]
     assert "Well argued, tardy." in feedback(course, "tardy")
 
-    # One student mends the code and rewrites the essay; another only sends a readable file.
+    # One student fixes the code and rewrites the essay; another only sends a readable file.
     attempts += [attempt("reviser", solved(essay="A second thought."))]
     attempts += [attempt("broken", solved(), datetime(2027, 2, 2, 0, 0))]
     write_download("blackboard", second, attempts, PCA)

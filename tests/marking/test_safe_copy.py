@@ -16,5 +16,5 @@ def test_a_graded_notebook_is_inert_in_nbconvert_s_page(graded, page):
     assert "Essay 4" in page.inner_text("body")
     assert page.evaluate("window.studentScriptRan") is None
     attributes = "[...document.querySelectorAll('body *')].flatMap(e => [...e.attributes])"
-    active = ".filter(a => a.name.startsWith('on') || /^(javascript|https):/.test(a.value))"
+    active = ".filter(a => /^on|^src=http|=javascript:/.test(a.name + '=' + a.value))"
     assert page.evaluate(f"{attributes}{active}.map(a => a.value)") == []

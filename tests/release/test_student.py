@@ -70,7 +70,7 @@ def test_check_needs_numpy_alone(handout):
 
 
 @needs_chromium
-def test_a_mistake_is_mended_in_jupyterlab_and_handed_in(handout, tmp_path):
+def test_a_mistake_is_fixed_in_jupyterlab_and_handed_in(handout, tmp_path):
     course, folder, python = handout
     arguments = [python, "-m", "jupyterlab", "--core-mode", "--no-browser", "--allow-root"]
     arguments += ["--ip=127.0.0.1", f"--port={free_port()}", "--LabApp.news_url="]

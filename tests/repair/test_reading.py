@@ -81,7 +81,7 @@ def test_a_file_cut_off_anywhere_says_so(ensure_ascii):
             read_notebook(content[:length])
 
 
-def test_missing_fields_and_bad_ids_are_mended():
+def test_missing_fields_and_bad_ids_are_fixed():
     cells = read(
         {"source": "a = '\ud800'", "outputs": None, "metadata": None, "id": "same"},
         {"cell_type": "markdown", "source": None, "id": "same"},

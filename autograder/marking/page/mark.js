@@ -40,9 +40,11 @@ function moveTo(position) {
 
 async function fetchAhead() {
   const question = open;
-  const near = question.entries.slice(Math.max(0, question.position - 1), question.position + AHEAD);
-  const ids = near.map((own) => own.id).filter((id) => !question.asked.has(id));
-  if (!ids.length || (ids.length < AHEAD / 2 && view() && question.position + AHEAD < question.entries.length)) return;
+  const { entries, position } = question;
+  const waiting = [...entries.slice(position), ...entries.slice(0, position)].filter((own) => own.todo);
+  const near = [...entries.slice(Math.max(0, position - 1), position + AHEAD), ...waiting.slice(0, AHEAD)];
+  const ids = [...new Set(near.map((own) => own.id))].filter((id) => !question.asked.has(id));
+  if (!ids.length) return;
   ids.forEach((id) => question.asked.add(id));
   try {
     (await ask("answers", { ...place(question), ids })).forEach((own) => question.views.has(own.id) || receive(question, own));

@@ -20,7 +20,7 @@ class Rule:
         Rule.kinds[cls.__name__] = cls
 
     def enforce(self, outputs: Outputs) -> None:
-        """Raise `Wrong`, saying what is amiss but not what the answer is."""
+        """Raise `Wrong`, saying what is wrong but not what the answer is."""
         raise NotImplementedError
 
     def to_plain(self) -> list[Any]:

@@ -71,12 +71,12 @@ function build(figure, { shape, faces, mean, components, patterns, penalty }) {
     const damping = fit.value ? penalty : 0;
     const amounts = pairs.map(({ sigma, v }) => (sigma < UNSEEN ? 0 : dot(v, overlaps) / (sigma ** 2 + damping)));
     const guess = combine(combine(amounts, pairs.map(({ v }) => v)), components, mean);
-    const mended = x.map((value, j) => (gaps[j] ? guess[j] : value));
+    const repaired = x.map((value, j) => (gaps[j] ? guess[j] : value));
 
     damaged.draw(x, { range: [0, 1], mask: gaps });
-    filled.draw(mended, { range: [0, 1] });
+    filled.draw(repaired, { range: [0, 1] });
     original.draw(x, { range: [0, 1] });
-    miss.draw(combine([-1], [mended], x), { signed: true, limit: 0.5 });
+    miss.draw(combine([-1], [repaired], x), { signed: true, limit: 0.5 });
     const sigma = Math.min(...pairs.map((pair) => pair.sigma));
     count.set(target.length);
     least.set(sigma < UNSEEN ? "0 (a direction is hidden)" : sigma.toPrecision(3));
