@@ -61,12 +61,14 @@ commands.command_class = Command
 @commands.command()
 @click.option("--out", type=NEW_PATH, default="_build/html", show_default=True)
 @click.option("--pdf", is_flag=True, help="Also print the book to one PDF. Needs the pdf extra.")
+@click.option("--course", type=NEW_PATH, help="Build this course's site, not the whole book's.")
 def book() -> None:
     """Build the website."""
 
 
 @commands.command()
 @click.argument("course", type=NEW_PATH)
+@click.option("--restore", metavar="ASSIGNMENT", multiple=True, help="Bring back a deleted one.")
 def init() -> None:
     """Make a course folder, or add what one lacks."""
 

@@ -11,6 +11,7 @@ from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, SEED_FILE, Course
+from autograder.course.gradebook.connection import open_gradebook
 from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.exercises.staleness import spec_files
 from autograder.specs.catalogue import built_in_exercises
@@ -18,8 +19,18 @@ from autograder.specs.catalogue import built_in_exercises
 STARTER = Path(__file__).parents[1] / "course" / "starter"
 
 
-def run(course: Path) -> None:
-    made, kept = create_course(course)
+def run(course: Path, restore: tuple[str, ...] = ()) -> None:
+    built_in = assignment_names()
+    if unknown := [name for name in restore if name not in built_in]:
+        raise UserError(f"{unknown[0]} is not built in. These are: {', '.join(built_in)}.")
+    made, kept = create_course(course, list(restore))
+    if restored := [name for name in restore if name not in kept]:
+        tell(f"Restored: {', '.join(restored)}.")
+    if deleted := sorted(set(built_in) - set(made.assignments())):
+        tell(
+            f"Deleted, and not added again: {', '.join(deleted)}. "
+            f"To get one back, add `--restore {deleted[0]}`."
+        )
     if kept:
         tell(f"Left as they were: {', '.join(kept)}.")
     tell(f"Handouts: {made.root / 'handouts'}", f"Settings: {made.settings_file}")
@@ -28,7 +39,10 @@ def run(course: Path) -> None:
 
 
 def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, list[str]]:
-    """Add whatever the course lacks. Return it, and the assignments that it already had."""
+    """Add whatever the course lacks. Return it, and the assignments that it already had.
+
+    `names` are the built-in assignments to add: by default, all that were not deleted.
+    """
     if path.exists() and not path.is_dir():
         raise UserError(f"{path} is a file. Give a folder, or a name that is not yet taken.")
     path.mkdir(parents=True, exist_ok=True)
@@ -46,7 +60,7 @@ def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, l
             if not file.exists():
                 write_whole(file, text)
         faults = []
-        for name in names or assignment_names():
+        for name in names or _not_deleted(course, kept):
             try:
                 _add_assignment(course, name, is_new=name not in kept)
             except UserError as error:
@@ -56,6 +70,16 @@ def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, l
     return course, kept
 
 
+def _not_deleted(course: Course, kept: list[str]) -> list[str]:
+    """An assignment that has no source, but left a trace in the course, was deleted."""
+    built_in = assignment_names()
+    traced = {n for n in built_in if course.handout(n).exists() or course.release(n).exists()}
+    if course.gradebook.exists():
+        with open_gradebook(course) as gradebook:
+            traced |= {assignment.name for assignment in gradebook.assignments}
+    return [name for name in built_in if name in kept or name not in traced]
+
+
 def _add_assignment(course: Course, name: str, is_new: bool) -> None:
     if not is_new and course.handout(name).exists():
         return
@@ -63,11 +87,10 @@ def _add_assignment(course: Course, name: str, is_new: bool) -> None:
     built_in = nbformat.writes(sheet_from_markdown(name, built_in_exercises()).instructor).encode()
     if is_new:
         write_whole(file, built_in)
-    if not course.handout(name).exists():
-        assignment = load_assignment(course, name)
-        # The test suite proves the built-in assignments, as long as nothing in them is changed.
-        is_ours = len(assignment.sheets) == 1 and file.exists() and file.read_bytes() == built_in
-        is_proved = is_ours and not spec_files(assignment)
-        handout = make_handout(assignment, is_proved, overwrite=is_new)
-        if assignment.source.everything or not is_proved:
-            tell(f"{name}:", *contents(handout))
+    assignment = load_assignment(course, name)
+    # The test suite proves the built-in assignments, as long as nothing in them is changed.
+    is_ours = len(assignment.sheets) == 1 and file.exists() and file.read_bytes() == built_in
+    is_proved = is_ours and not spec_files(assignment)
+    handout = make_handout(assignment, is_proved, overwrite=is_new)
+    if assignment.source.everything or not is_proved:
+        tell(f"{name}:", *contents(handout))

@@ -16,8 +16,8 @@ _DECIMAL = re.compile(r"(?<![\d.:])\d\d?[.,]\d\d?(?![\d.:])")
 _CLEAR_TIME = re.compile(r"(?i)\d:\d\d|\d\s*[ap]\.?m|T\d{4}")
 
 
-def read_date(written: str) -> datetime:
-    """Return the moment, with a zone only if it is written. A day alone means its last second.
+def read_date(written: str, usual_time: time = END_OF_DAY) -> datetime:
+    """Return the moment, with a zone only if it is written. A day alone gets `usual_time`.
 
     Raises ValueError, with a message for the instructor, for anything else.
     """
@@ -48,7 +48,7 @@ def read_date(written: str) -> datetime:
     ]
     if not all(requirements):
         raise unclear
-    return first if first == second else datetime.combine(first, END_OF_DAY, first.tzinfo)
+    return first if first == second else datetime.combine(first, usual_time, first.tzinfo)
 
 
 class _NamedZone(Exception):

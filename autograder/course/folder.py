@@ -20,6 +20,11 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Course:
     root: Path
+    # Those that Low Rank or nbgrader reads or writes.
+    FOLDERS = (
+        *("source", "exercises", "pages", "release", "handouts"),
+        *("originals", "submitted", "autograded", "feedback", "results"),
+    )
 
     @classmethod
     def open(cls, path: Path) -> "Course":
@@ -67,6 +72,10 @@ class Course:
     @property
     def exercises(self) -> Path:
         return self.root / "exercises"
+
+    @property
+    def pages(self) -> Path:
+        return self.root / "pages"
 
     def source(self, assignment: str) -> Path:
         return self.root / "source" / assignment

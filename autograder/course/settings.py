@@ -1,26 +1,27 @@
-"""`course.toml`: the time zone, due dates, the late policy, extensions and limits."""
+"""`course.toml`: the site, the time zone, dates, the late policy, extensions and limits."""
 
 import enum
 import tomllib
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from autograder.course.dates import read_date
+from autograder.course.dates import END_OF_DAY, read_date
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from labkit.running.limits import Limits
 
 
-def _moment(value: Any) -> datetime:
+def _moment(value: Any, usual_time: time = END_OF_DAY) -> datetime:
     if not isinstance(value, str | date):
         raise ValueError('write a date, such as "2027-02-01 23:59"')
-    return read_date(str(value))
+    return read_date(str(value), usual_time)
 
 
-Moment = Annotated[datetime, BeforeValidator(_moment)]
+Moment = Annotated[datetime, BeforeValidator(lambda value: _moment(value))]
+Start = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time.min))]
 Amount = Annotated[float, Field(ge=0, le=100_000, strict=True)]
 
 
@@ -47,6 +48,7 @@ class LatePolicy(_Table):
 
 
 class Deadline(_Table):
+    opens: Start | None = None
     due: Moment | None = None
     extensions: dict[str, Moment | Amount] = {}
     handed_in: dict[str, Moment] = {}
@@ -54,6 +56,8 @@ class Deadline(_Table):
 
 
 class Settings(_Table):
+    title: str = ""
+    chapters: list[Annotated[int, Field(strict=True)]] | None = None  # None: all of the book's
     timezone: ZoneInfo = ZoneInfo("UTC")
     late: LatePolicy = LatePolicy()
     assignments: dict[str, Deadline] = {}
@@ -80,6 +84,9 @@ def read_settings(course: Course) -> Settings:
             course.check_assignment(name)
         except UserError as error:
             raise UserError(f"{file}: {error}") from None
+        opens, due = deadline.opens, deadline.due
+        if opens and due and settings.aware(opens) > settings.aware(due):
+            raise UserError(f"{file}: `opens` is after `due` for {name}. Correct one of them.")
         if deadline.due is None and any(isinstance(e, float) for e in deadline.extensions.values()):
             raise UserError(f"{file}: an extension in days needs a `due` date for {name}.")
     return settings
@@ -89,5 +96,7 @@ def _first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     place = ".".join(str(part) for part in fault["loc"] if not str(part).startswith("function-"))
     if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        return f"there is no setting named {place}."
+        is_misplaced = len(fault["loc"]) > 1 and fault["loc"][-1] in Settings.model_fields
+        advice = f" Move `{fault['loc'][-1]}` above the first [table]." if is_misplaced else ""
+        return f"there is no setting named {place}.{advice}"
     return f"{place}: {fault['msg'].removeprefix('Value error, ')}."

@@ -16,15 +16,21 @@ from platformdirs import user_cache_path
 from autograder.course.errors import UserError
 from autograder.site import stage
 from autograder.site.copying import copy_site
+from autograder.site.course.contents import Contents
+from autograder.site.course.stage import stage_course
 
 PDF_NAME = "low-rank.pdf"
+PLACE = re.compile(r"(?:, cell \d+, line \d+|:\d*)?: (?:WARNING|ERROR|CRITICAL): ")
 log = logging.getLogger(__name__)
 
 
-def build_site(out: Path, pdf: bool = False, root: Path | None = None) -> Path:
+def build_site(
+    out: Path, pdf: bool = False, root: Path | None = None, course: Contents | None = None
+) -> Path:
     """Write the site into `out`, with low-rank.pdf if asked, and return its first page.
 
-    `root` holds _config.yml, _toc.yml and book/, and is by default the course's own.
+    `root` holds _config.yml, _toc.yml and book/, and is by default the project's own.
+    With `course`, it is that course's site, and a warning does not stop it.
     """
     if pdf:  # What is missing is named before the long part.
         from autograder.site.pdf import find_chromium, write_pdf
@@ -34,13 +40,18 @@ def build_site(out: Path, pdf: bool = False, root: Path | None = None) -> Path:
     work = work_folder(root)
     with FileLock(work / "lock"):
         log.info("site: running the pages in %s", work)
-        stage.stage_book(root, work)
+        names = stage_course(root, work, course) if course else stage.stage_book(root, work)
         log.info("site: running Jupyter Book")
-        if warnings := run_jupyter_book(work):
+        warnings = run_jupyter_book(work)
+        if course:
+            # The staged copy of an instructor's page has other line numbers than their own.
+            for line in dict.fromkeys(PLACE.sub(": ", line) for line in warnings):
+                log.warning("%s", line)
+        elif warnings:
             raise UserError("The book has faults to fix:\n" + "\n".join(warnings))
         if pdf:
             log.info("site: printing the PDF")
-            write_pdf(work / "_build/html" / PDF_NAME, stage.page_names(stage.read_toc(root)))
+            write_pdf(work / "_build/html" / PDF_NAME, names, course.title if course else None)
         copy_site(work / "_build/html", out)
     return out / "index.html"
 

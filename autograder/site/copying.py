@@ -26,6 +26,10 @@ def copy_site(site: Path, out: Path) -> None:
         manifest.write_text("\n".join(sorted(new | listed)), "utf-8")
         for name in (listed & present) - new:
             (out / name).unlink()
+            # An empty folder would still show the name of an assignment that was taken down.
+            for folder in Path(name).parents[:-1]:
+                if not any((out / folder).iterdir()):
+                    (out / folder).rmdir()
         for name in new:
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(site / name, out / name)

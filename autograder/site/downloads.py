@@ -1,8 +1,8 @@
 """The zip that each page with code offers: a chapter with its kit, or an assignment's handout."""
 
-import html
 import shutil
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 from docutils import nodes
@@ -28,7 +28,7 @@ def offer_download(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     is_assignment = source.with_suffix(".zip").exists()
     what = "the handout" if is_assignment else "this page as a notebook"
     link = (
-        f'<p class="book-download"><a href="{html.escape(source.stem)}.zip" download>'
+        f'<p class="book-download"><a href="{quote(source.stem)}.zip" download>'
         f"Download {what}</a>, with its data. Unzip it, run <code>{NEEDS}</code> once, "
         "and start <code>jupyter lab</code> in its folder.</p>"
     )

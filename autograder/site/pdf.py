@@ -3,7 +3,7 @@
 import io
 import shutil
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from jinja2 import Environment, FileSystemLoader
 
@@ -42,8 +42,8 @@ def find_chromium() -> str:
     )
 
 
-def write_pdf(target: Path, names: list[str]) -> None:
-    """Print the pages `names`, in that order, into `target` in the same folder."""
+def write_pdf(target: Path, names: list[str], course: str | None = None) -> None:
+    """Print the pages `names`, in order, into `target` in the same folder. `course` is a title."""
     site = target.parent
     articles = [_article(site, name, names) for name in names]
     contents = [
@@ -57,7 +57,7 @@ def write_pdf(target: Path, names: list[str]) -> None:
     mathjax = "".join(str(tag) for tag in head if "mathjax" in str(tag).lower())
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
     whole = templates.get_template("print.html").render(
-        sheets=sheets, mathjax=mathjax, contents=contents, articles=articles
+        sheets=sheets, mathjax=mathjax, contents=contents, articles=articles, course=course
     )
     source = site / "_print.html"
     source.write_text(whole, "utf-8")
@@ -67,7 +67,7 @@ def write_pdf(target: Path, names: list[str]) -> None:
         source.unlink()
     writer = PdfWriter()
     writer.append(printed)
-    writer.add_metadata({"/Title": "Low Rank"})
+    writer.add_metadata({"/Title": course or "Low Rank"})
     _add_bookmarks(writer, contents, _page_numbers(printed))
     writer.write(target)
 
@@ -84,13 +84,16 @@ def _article(site: Path, name: str, names: list[str]) -> Tag:
     for node in article.select("details"):
         node["open"] = ""
     for node in article.select("[id]"):
-        node["id"] = f"{name}--{node['id']}"
-    article["id"] = f"{name}--"
+        node["id"] = f"page{names.index(name)}--{node['id']}"
+    article["id"] = f"page{names.index(name)}--"
+    address = quote(f"{name}.html")
+    for node in article.select("[src]"):
+        node["src"] = urljoin(address, str(node["src"]))
     for link in article.select("a[href]"):
-        url = urlsplit(str(link["href"]))
-        page = url.path.removesuffix(".html") or name
+        url = urlsplit(urljoin(address, str(link["href"])))
+        page = unquote(url.path).removesuffix(".html")
         if page in names:
-            link["href"] = f"#{page}--{url.fragment}"
+            link["href"] = f"#page{names.index(page)}--{url.fragment}"
         elif not url.scheme:
             link.unwrap()
     return article

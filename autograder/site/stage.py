@@ -1,6 +1,7 @@
 """Gather what Jupyter Book may see in one folder: executed pages and students' notebooks."""
 
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,6 +35,16 @@ def read_toc(root: Path) -> Toc:
 def page_names(toc: Toc) -> list[str]:
     entries = [entry for part in toc["parts"] for entry in part["chapters"]]
     return [toc["root"], *(entry["file"] for entry in entries if "file" in entry)]
+
+
+def chapter_number(name: str) -> int | None:
+    """A chapter's page starts with its number, as 03-pca does."""
+    digits = re.match(r"\d+", name)
+    return int(digits[0]) if digits else None
+
+
+def chapters(root: Path) -> dict[int, str]:
+    return {number: n for n in page_names(read_toc(root)) if (number := chapter_number(n))}
 
 
 def stage_settings(root: Path, toc: Toc, stage: Path) -> None:
@@ -79,9 +90,10 @@ def write_student_files(folder: Path) -> None:
         (folder / f"{name}.zip").write_bytes(zipped(files, name))
 
 
-def stage_book(root: Path, work: Path) -> None:
-    """Stage the whole book in `work`/stage."""
+def stage_book(root: Path, work: Path) -> list[str]:
+    """Stage the whole book in `work`/stage. Return its pages in order, without the assignments."""
     toc, stage = read_toc(root), work / "stage"
     stage_settings(root, toc, stage)
     write_student_files(stage / "assignments")
     stage_pages(root, page_names(toc), stage, work / "executed")
+    return page_names(toc)

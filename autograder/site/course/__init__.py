@@ -1,0 +1,1 @@
+"""An instructor's own site: their title, chapters, schedule, pages and assignments."""

@@ -1,0 +1,110 @@
+"""The Sphinx extension of a course's site: the book's numbers, and limits on what pages read."""
+
+import html
+import posixpath
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms import SphinxTransform
+from sphinx.util import logging
+from sphinx.util.osutil import relative_uri
+
+from autograder.site.stage import chapter_number
+
+LINKABLE = "linkable"  # a folder beside the stage, with every file that a page may link to
+ELSEWHERE = re.compile(r"#|//|(?!file:|attachment:)[a-z][a-z+.-]+:", re.IGNORECASE)
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+ADDRESS = re.compile(r"""(?<=\s)(src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
+log = logging.getLogger(__name__)
+
+
+def _forbid_inclusion(app: Sphinx) -> None:
+    """Turn off `include`, `literalinclude`, and the `file` option of `raw` and `csv-table`."""
+    app.env.settings["file_insertion_enabled"] = False
+
+
+def _keep_chapter_numbers(app: Sphinx, env: BuildEnvironment) -> Iterable[str]:
+    """Sphinx counts the chapters that it has. Give each its number in the whole book."""
+    for docname, sections in env.toc_secnumbers.items():
+        if chapter := chapter_number(docname):
+            for table in [sections, *env.toc_fignumbers.get(docname, {}).values()]:
+                table.update({key: (chapter, *old[1:]) for key, old in table.items() if old})
+            for node in [env.titles[docname], *env.tocs[docname].findall(nodes.reference)]:
+                if node.get("secnumber"):
+                    node["secnumber"] = [chapter, *node["secnumber"][1:]]
+    return []
+
+
+class OwnLinks(SphinxTransform):
+    """Let an instructor's text link only to the site's pages and to files in `LINKABLE`."""
+
+    default_priority = 100  # before Sphinx collects pictures and downloads from wherever they are
+
+    def apply(self, **_: Any) -> None:
+        if self.env.docname.partition("/")[0] not in ("index", "schedule", "pages", "assignments"):
+            return
+        for raw in list(self.document.findall(nodes.raw)):
+            text = ADDRESS.sub(self._attribute, COMMENT.sub("", raw.astext()))
+            raw[:] = [nodes.Text(text)]
+        for image in list(self.document.findall(nodes.image)):
+            image.parent.replace(image, self._picture(image))
+        for download in list(self.document.findall(addnodes.download_reference)):
+            link = nodes.reference("", download.astext(), refuri=download["reftarget"])
+            download.parent.replace(download, link)
+        for link in list(self.document.findall(nodes.reference)):
+            if "refuri" not in link:
+                continue
+            if address := self._published(html.unescape(link["refuri"])):
+                link["refuri"] = address
+            else:
+                link.parent.replace(link, link.children)
+        # Docutils allows a horizontal line only between two paragraphs.
+        for line in list(self.document.findall(nodes.transition)):
+            line.parent.replace(line, nodes.raw("", "<hr>", format="html"))
+
+    def _attribute(self, found: re.Match[str]) -> str:
+        address = self._published(html.unescape(found[2] or found[3] or found[4] or ""))
+        return f'{found[1]}="{html.escape(address)}"' if address else ""
+
+    def _picture(self, image: nodes.image) -> nodes.Node:
+        if not (address := self._published(image["uri"])):
+            return nodes.Text(image.get("alt", ""))
+        shown = {"src": address, "alt": ""} | {k: image[k] for k in ("alt", "width") if k in image}
+        attributes = " ".join(f'{key}="{html.escape(value)}"' for key, value in shown.items())
+        return nodes.raw("", f"<img {attributes}>", format="html")
+
+    def _published(self, address: str) -> str | None:
+        """Return where `address` leads on the site, and put its file there. None: nowhere."""
+        if ELSEWHERE.match(address):
+            return address
+        docname, (path, mark, fragment) = self.env.docname, address.partition("#")
+        folder = docname if docname.startswith("assignments/") else "pages"
+        target = posixpath.normpath(posixpath.join(folder, unquote(path)))
+        linkable = Path(self.env.srcdir).with_name(LINKABLE).resolve()
+        file = (linkable / target).resolve()
+        pages = [re.sub(r"\.(md|html)$", "", one) for one in (target, unquote(path).lstrip("./"))]
+        if file.is_relative_to(linkable) and file.is_file():
+            target = f"_files/{file.relative_to(linkable).as_posix()}"
+            (self.app.outdir / target).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, self.app.outdir / target)
+        elif page := next((page for page in pages if page in self.env.found_docs), None):
+            target = f"{page}.html"
+        else:
+            log.warning("%s is not on the site, so it gets no link", address, location=docname)
+            return None
+        return relative_uri(quote(f"{docname}.html"), quote(target)) + mark + fragment or "#"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("builder-inited", _forbid_inclusion)
+    app.connect("env-get-updated", _keep_chapter_numbers, priority=900)
+    app.add_transform(OwnLinks)
+    return {"parallel_read_safe": True}
