@@ -38,15 +38,17 @@ mystnb: {execution_mode: force}
 ---
 ### Reading
 
-Lunch is $5 or $10. Read [chapter 7](07-nmf.md), {prf:ref}`thm-svd-eig` and the [dates](../schedule).
+Lunch is $5 or $10. Read [chapter 7](07-nmf.md), {prf:ref}`thm-svd-eig`
+and the [dates](../schedule).
 <!-- privatenote -->
 
 ![The room](pictures/room%201.png) <center><img src="pictures/room 1.png" alt="Again"></center>
 
 > ---
 
-[Key](../source/lab%20one/key.txt), [seed](SEED), {download}`UP`, [copy](solved.py), [link](link.txt),
-<a href="../secret_seed.txt">raw</a>, ![picture](UP), {ref}`nowhere`, [later](../assignments/07-nmf).
+[Key](../source/lab%20one/key.txt), [seed](SEED), {download}`UP`, [copy](solved.py),
+[link](link.txt), <a href="../secret_seed.txt">raw</a>, ![picture](UP),
+{ref}`nowhere`, [later](../assignments/07-nmf).
 
 ```{include} UP
 ```

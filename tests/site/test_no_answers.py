@@ -58,11 +58,15 @@ def written_answers():
                 yield cell.source
 
 
-@pytest.fixture(scope="module")
-def secrets():
+def built_in_secrets():
     between_formulas = re.split(r"\$[^$]*\$|[.`\n]", "\n".join(written_answers()))
     phrases = [phrase for phrase in between_formulas if len(phrase) > 60]
     return {squeeze(text) for text in [*answer_passages(), *phrases, *MARKERS]}
+
+
+@pytest.fixture(scope="module")
+def secrets():
+    return built_in_secrets()
 
 
 def leaks(files, secrets):

@@ -14,6 +14,7 @@ from autograder.course.files import files_in
 from autograder.course.folder import Course
 from autograder.course.markers import holds_markers, regions
 from autograder.course.settings import Deadline, Settings, read_settings
+from autograder.exercises.leaks import refuse_leaks
 from autograder.exercises.staleness import stale_handout_notice
 from autograder.site.course.own_text import assignment_title
 
@@ -142,9 +143,13 @@ def _released(assignment: Assignment) -> Released:
         raise UserError(f"{file} is damaged. {advice}") from None
     if missing := [notebook for notebook in notebooks if notebook not in files]:
         raise UserError(f"Its handout lacks {missing[0]}. {advice}")
-    # A handout of course format 1 holds every file that lay beside the source.
+    # A handout of course format 1 holds every file that lay beside the source, as it was.
     if private := sorted(files.keys() & source.everything.keys() - source.for_students.keys()):
         raise UserError(f"Its handout holds {private[0]}, which is not for students. {advice}")
+    try:
+        refuse_leaks(assignment, files)
+    except UserError as error:
+        raise UserError(f"{error} {advice}") from None
     return Released(content, files, notebooks)
 
 

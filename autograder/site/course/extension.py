@@ -103,8 +103,15 @@ class OwnLinks(SphinxTransform):
         return relative_uri(quote(f"{docname}.html"), quote(target)) + mark + fragment or "#"
 
 
+def _name_the_page(app: Sphinx, error: Exception | None) -> None:
+    """A directive can crash, as an empty proof does, and Sphinx does not say on which page."""
+    if error and (docname := app.env.temp_data.get("docname")):
+        log.warning("this page cannot be read. Check its directives.", location=docname)
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _forbid_inclusion)
     app.connect("env-get-updated", _keep_chapter_numbers, priority=900)
+    app.connect("build-finished", _name_the_page)
     app.add_transform(OwnLinks)
     return {"parallel_read_safe": True}
