@@ -21,7 +21,9 @@ def hidden_test(name: str) -> float:
     course, assignment = _whereabouts()
     exercise = course_exercises(course.exercises, [name])[name]
     recording = record(exercise, course.seed(), with_mistakes=False)
-    verdict = judge(recording, lambda case: call(function, case.arguments, case.repeat))
+    verdict = judge(
+        recording, lambda case: call(function, case.arguments, case.repeat, allows=recording.allows)
+    )
     return verdict.points(_points(course.source(assignment), name))
 
 

@@ -28,6 +28,7 @@ def record(exercise: Exercise, seed: str, with_mistakes: bool = True) -> Recordi
         criteria=list(exercise.criteria),
         cases=[_case(exercise, given, mistakes) for given in inputs],
         hints={mistake.name: [mistake.hint, mistake.section] for mistake in mistakes},
+        allows=list(exercise.allows),
     )
 
 

@@ -1,5 +1,6 @@
 """Put an assignment's handout together, and write it as `release/` and as a zip."""
 
+import importlib.util
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -37,6 +38,12 @@ def prepare_handout(assignment: Assignment, exercises: Mapping[str, Exercise]) -
             raise UserError(
                 f'course.toml lists "{entry}" in the files of {name}, '
                 f"and {source.folder} has no such file beside its notebook."
+            )
+    for exercise in exercises.values():
+        if unknown := [one for one in exercise.allows if not importlib.util.find_spec(one)]:
+            raise UserError(
+                f"The spec of {exercise.name} allows {unknown[0]}, which is not installed. "
+                "Correct the name, or install the package."
             )
     helpers = [sheet for sheet in assignment.sheets if f"{sheet.name}.ipynb" in source.for_students]
     sheets = [*source.main_sheets, *helpers]

@@ -46,6 +46,7 @@ class Exercise:
     `returns` names the outputs. `inputs` draws the cases from a generator. `rules` says what is
     right, as a list for the input's own criterion or as a dict by criterion. `likeness` says when
     an answer behaves like a known mistake. Both default to every output being close.
+    `allows=["sklearn"]` lets an answer use scikit-learn.
     """
 
     reference: Callable[..., Any]
@@ -56,6 +57,13 @@ class Exercise:
     rules: Rules | None = None
     likeness: Likeness | None = None
     mistakes: list[Mistake] = field(default_factory=list)
+    allows: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.allows, str) or not all(map(str.isidentifier, self.allows)):
+            raise ValueError('`allows` is a list of names to import, such as ["sklearn"]')
+        if private := {"solutions", "autograder"}.intersection(self.allows):
+            raise ValueError(f"`allows` cannot list {min(private)}, which holds the answers")
 
     @property
     def name(self) -> str:

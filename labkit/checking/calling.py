@@ -35,20 +35,30 @@ def is_rng(argument: Any) -> bool:
     return isinstance(argument, dict) and argument.keys() == {"rng"}
 
 
+def off_limits(allows: Sequence[str]) -> set[str]:
+    """Return the packages that an answer must not use. No spec can allow `solutions`."""
+    return (OFF_LIMITS.keys() - set(allows)) | {"solutions"}
+
+
 def call(
-    function: Any, arguments: Sequence[Any], repeat: int = 1, prints: TextIO | None = None
+    function: Any,
+    arguments: Sequence[Any],
+    repeat: int = 1,
+    prints: TextIO | None = None,
+    allows: Sequence[str] = (),
 ) -> Reply:
     """Call a student's function `repeat` times, watching for packages that are off limits."""
     if not callable(function):
         return {"undefined": True}
+    barred = off_limits(allows)
     # Watching slows loops down, so it waits until there is something to watch for.
-    if OFF_LIMITS.keys().isdisjoint(sys.modules):
-        reply = call_unwatched(function, arguments, repeat, prints)
-        if OFF_LIMITS.keys().isdisjoint(sys.modules):
+    if barred.isdisjoint(sys.modules):
+        reply = call_unwatched(function, arguments, repeat, prints, allows)
+        if barred.isdisjoint(sys.modules):
             return reply
     with packages_entered() as entered:
-        reply = call_unwatched(function, arguments, repeat, prints)
-    used = sorted(entered & OFF_LIMITS.keys())
+        reply = call_unwatched(function, arguments, repeat, prints, allows)
+    used = sorted(entered & barred)
     return {"used": used[0]} if used else reply
 
 
@@ -57,6 +67,7 @@ def call_unwatched(
     arguments: Sequence[Any],
     repeat: int,
     prints: TextIO | None = None,
+    allows: Sequence[str] = (),
 ) -> Reply:
     """Call `function` on copies of the arguments, without warnings. It prints only to `prints`."""
     given = [fresh(argument) for argument in arguments]
@@ -64,7 +75,9 @@ def call_unwatched(
         with _diverted(prints or _Discard()):
             results = [plain(function(*given)) for _ in range(repeat)]
     except (Exception, SystemExit) as error:
-        if isinstance(error, ImportError) and (error.name or "").split(".")[0] in OFF_LIMITS:
+        if isinstance(error, ImportError) and (error.name or "").split(".")[0] in off_limits(
+            allows
+        ):
             return {"used": str(error.name).split(".")[0]}
         return describe(error, function)
     for position, (before, after) in enumerate(zip(arguments, given, strict=True)):

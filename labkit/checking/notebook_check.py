@@ -34,7 +34,7 @@ class Check:
 
         def ask(case: recording.Case) -> Reply:
             prints[id(case)] = Prints()
-            return call(function, case.arguments, case.repeat, prints[id(case)])
+            return call(function, case.arguments, case.repeat, prints[id(case)], exercise.allows)
 
         verdict, failed = examine(exercise, ask)
         print(verdict)

@@ -66,6 +66,7 @@ class Recording:
     criteria: list[Criterion]
     cases: list[Case]
     hints: dict[str, list[str]]
+    allows: list[str] = field(default_factory=list)  # packages that are otherwise off limits
 
 
 def dump(recordings: Iterable[Recording]) -> bytes:

@@ -111,9 +111,10 @@ class Run:
 
     def _by_spec(self, test: Test, earlier: Failure | None) -> Outcome:
         name, raised = test.name, []
+        recording = self._recordings[name]
 
         def ask(case: Case) -> Reply:
-            reply = self._session.call(name, case.arguments, case.repeat)
+            reply = self._session.call(name, case.arguments, case.repeat, recording.allows)
             if "results" not in reply and earlier and "'solutions'" in earlier.message:
                 return {"used": "solutions"}
             if "error" in reply:
@@ -125,7 +126,7 @@ class Run:
         own = self._by_own_code(test) if test.source else None  # the instructor's added checks
         try:
             with self._session.one_time_limit():
-                verdict = judge(self._recordings[name], ask)
+                verdict = judge(recording, ask)
         except Stopped as stop:
             verdict = Verdict(name, Status.NOT_YET, problem=str(stop), mistake=STOPPED)
             raised = [Failure("", stop=str(stop))]

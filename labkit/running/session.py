@@ -44,9 +44,16 @@ class Session:
         self._completed.append(source)
         return kept
 
-    def call(self, name: str, arguments: Sequence[Any], repeat: int = 1) -> dict[str, Any]:
+    def call(
+        self, name: str, arguments: Sequence[Any], repeat: int = 1, allows: Sequence[str] = ()
+    ) -> dict[str, Any]:
         """Call the notebook's function `name`. The student's code can forge the reply."""
-        request = {"name": name, "arguments": list(arguments), "repeat": repeat}
+        request = {
+            "name": name,
+            "arguments": list(arguments),
+            "repeat": repeat,
+            "allows": [*allows],
+        }
         return self._ask(request, self._limits.exercise_seconds)
 
     @contextlib.contextmanager

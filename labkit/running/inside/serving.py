@@ -66,8 +66,8 @@ def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
             if "source" in request:
                 reply = shell.run(**request)
             else:
-                function = shell.user_ns.get(request["name"])
-                reply = call(function, request["arguments"], request["repeat"])
+                function = shell.user_ns.get(request.pop("name"))
+                reply = call(function, **request)
         finally:
             signal.signal(signal.SIGINT, _ignore)
         return frame(tag, reply)
