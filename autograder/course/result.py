@@ -38,6 +38,10 @@ class Result:
     # `shelf` the marks of earlier texts, which come back if the student returns to one.
     texts: dict[str, str] = field(default_factory=dict)
     shelf: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # For the report's groups of identical work. Blank work and short answers have no entry.
+    file_digests: dict[str, str] = field(default_factory=dict)  # by the name of the sheet
+    answer_digests: dict[str, str] = field(default_factory=dict)
+    compared_code: dict[str, str] = field(default_factory=dict)  # an answer with its helpers
 
     @property
     def status(self) -> str:

@@ -14,6 +14,7 @@ from autograder.course.sheet import Sheet
 from autograder.course.submission import Submission
 from autograder.grading.doubt import STRAY_TEXT, doubt_about, hold_if_incomplete
 from autograder.grading.files import files_for, files_for_model
+from autograder.grading.likeness import note_likeness
 from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
@@ -61,6 +62,8 @@ class Grader:
                 notebooks[sheet.name] = repaired.notebook
                 result.notes += repaired.notes
                 self._run(sheet, repaired, sandbox, files, result)
+                file = submission.files[choice.files[sheet.name]]
+                note_likeness(sheet, file, repaired.notebook, result)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
         hold_if_incomplete(

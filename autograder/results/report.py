@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from autograder.course.assignment import Assignment
 from autograder.course.cells import cell_key, is_answer
 from autograder.course.result import State
+from autograder.results import identical
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
@@ -36,7 +37,9 @@ class MistakeRow:
     students: list[str]
 
 
-def report_html(assignment: Assignment, standings: Standings, absent: list[str]) -> str:
+def report_html(
+    assignment: Assignment, standings: Standings, absent: list[str], groups: list[identical.Group]
+) -> str:
     graded = [standing for standing in standings.students if standing.state is State.GRADED]
     totals = [standing.total or 0 for standing in graded]
     by_question = zip(*(standing.items for standing in graded), strict=True)
@@ -54,6 +57,9 @@ def report_html(assignment: Assignment, standings: Standings, absent: list[str])
         mistakes=_mistakes(graded),
         attention=sorted(attention, key=lambda e: e[0].state is State.GRADED and not e[0].holds),
         absent=absent,
+        identical=identical.by_kind(groups),
+        most_groups=identical.MOST_GROUPS,
+        most_students=identical.MOST_STUDENTS,
         guides=_marking_guides(assignment),
     )
 
