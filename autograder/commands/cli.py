@@ -72,6 +72,13 @@ def init() -> None:
 
 
 @commands.command()
+@click.argument("name")
+@course_option
+def new() -> None:
+    """Start an assignment of your own, in Markdown, with a working example."""
+
+
+@commands.command()
 @click.argument("assignment")
 @course_option
 def release() -> None:

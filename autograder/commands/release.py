@@ -5,14 +5,19 @@ import logging
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from autograder.commands.proof import prove
 from autograder.commands.terminal import tell
 from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.built_notebook import notebook_file, refuse_edited, write_built
+from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.gradebook.connection import open_gradebook
 from autograder.course.gradebook.structure import update_structure
 from autograder.exercises.release import Handout, prepare_handout, write_handout
 from autograder.specs.catalogue import course_exercises
+from autograder.specs.own_assignment import build_notebook
 
 MOST_LISTED = 20  # files of one folder
 log = logging.getLogger(__name__)
@@ -25,15 +30,34 @@ def run(assignment: str, course: Path) -> None:
 
 def release(course: Course, name: str) -> Path:
     """Write the student's version of `source/<name>`, say what is in it, and return the zip."""
-    handout = make_handout(load_assignment(course, name))
+    if course.markdown(name).exists():
+        handout = _handout_from_markdown(course, name)
+    else:
+        handout = make_handout(load_assignment(course, name))
     tell("Proved: the model answers pass every automatic test, and the blank notebook none.")
     tell(*contents(handout), f"Handout: {course.handout(name)}")
     return course.handout(name)
 
 
+def _handout_from_markdown(course: Course, name: str) -> Handout:
+    built, markdown = build_notebook(course, name), course.markdown(name)
+    refuse_edited(course, name, built)
+    try:
+        handout = make_handout(load_assignment(course, name, built), built=built)
+    except UserError as error:
+        advice = f"{name}.ipynb is built from {markdown} and its specs. Make any change there."
+        raise UserError(f"{error}\n{advice}") from error
+    tell(f"Built {notebook_file(course, name)} from {markdown}.")
+    return handout
+
+
 def make_handout(
-    assignment: Assignment, is_proved: bool = False, overwrite: bool = True
+    assignment: Assignment,
+    is_proved: bool = False,
+    overwrite: bool = True,
+    built: NotebookNode | None = None,
 ) -> Handout:
+    """`built` is the notebook that was made from the assignment's Markdown, if it has one."""
     log.info("release: %s", assignment.name)
     exercises = course_exercises(assignment.course.exercises, assignment.exercises)
     handout = prepare_handout(assignment, exercises)
@@ -41,6 +65,8 @@ def make_handout(
         prove(handout)
     with open_gradebook(assignment.course) as gradebook:
         update_structure(gradebook, assignment)
+    if built:
+        write_built(assignment.course, assignment.name, built)
     write_handout(handout, overwrite)
     return handout
 

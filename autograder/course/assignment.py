@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config
 
+from autograder.course.built_notebook import notebook_file, require_current
 from autograder.course.cells import cell_key, has_points, is_answer, is_test, tested_exercise
 from autograder.course.errors import UserError
 from autograder.course.files import digest, digest_of_files, files_in
@@ -91,14 +93,19 @@ class Assignment:
         return found
 
 
-def load_assignment(course: Course, name: str) -> Assignment:
-    course.check_assignment(name)
+def load_assignment(course: Course, name: str, built: NotebookNode | None = None) -> Assignment:
+    """`built` stands in for `<name>.ipynb`, so that a release is proved before it is written."""
+    unwritten = {notebook_file(course, name): built} if built else {}
+    if not built:
+        require_current(course, name)
+        course.check_assignment(name)
     nbgrader, settings = read_nbgrader_settings(course.config_file), read_settings(course)
     folder = course.source(name)
-    notebooks = [file for file in sorted(folder.glob("*.ipynb")) if not nbgrader.ignores(file.name)]
+    found = sorted({*folder.glob("*.ipynb"), *unwritten})
+    notebooks = [file for file in found if not nbgrader.ignores(file.name)]
     if not notebooks:
         raise UserError(f"c.CourseDirectory.ignore matches every notebook in {folder}.")
-    sheets = tuple(_sheet(course, file, nbgrader.config) for file in notebooks)
+    sheets = tuple(_sheet(course, file, nbgrader.config, unwritten.get(file)) for file in notebooks)
     listed = settings.assignments[name].files if name in settings.assignments else []
     source = SourceFiles(folder, sheets, nbgrader, listed)
     _refuse_strays(source)
@@ -117,9 +124,10 @@ def _refuse_strays(source: SourceFiles) -> None:
                 raise UserError(f"Move {name} out of {source.folder}: it is a copy or a draft.")
 
 
-def _sheet(course: Course, file: Path, config: Config) -> Sheet:
+def _sheet(course: Course, file: Path, config: Config, built: NotebookNode | None) -> Sheet:
     try:
-        instructor = nbformat.convert(nbformat.reader.reads(file.read_text("utf-8-sig")), 4)
+        text = nbformat.writes(built) if built else file.read_text("utf-8-sig")
+        instructor = nbformat.convert(nbformat.reader.reads(text), 4)
         MetadataValidator().upgrade_notebook_metadata(instructor)
         # Other nbgrader courses add a header or generate tests, from files in the course folder.
         with contextlib.chdir(course.root):

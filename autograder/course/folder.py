@@ -68,6 +68,10 @@ class Course:
     def exercises(self) -> Path:
         return self.root / "exercises"
 
+    def markdown(self, assignment: str) -> Path:
+        """It holds model answers, so it lies outside `source/`, whose files may reach students."""
+        return self.root / "assignments" / f"{assignment}.md"
+
     def source(self, assignment: str) -> Path:
         return self.root / "source" / assignment
 

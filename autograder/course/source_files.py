@@ -17,7 +17,7 @@ from labkit.checking.recording import RULES_SUFFIX, SUFFIX
 
 # Files from which the answers can be removed as from a cell.
 MARKED_TEXT = (".py", ".md", ".txt")
-_EXPORTS = (".pdf", ".zip", ".docx", ".html")
+_EXPORTS = (".pdf", ".zip", ".docx", ".html", ".md")
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""Build the instructor's notebook from an assignment's text source in `solutions/assignments`.
+"""Build the instructor's notebook from Markdown: ours in `solutions/assignments`, or a course's.
 
 The source is Jupytext Markdown. An empty code cell with `exercise="name" points=2` becomes the
 answer and its test; a region with `question="name" points=2` holds a model answer and a rubric.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import solutions
 from autograder.course.cells import id_from_text, spec_test_source
 from autograder.course.sheet import Sheet, show_points, student_notebook
 from autograder.exercises.answers import answer_cell
+from autograder.exercises.blocks import Block, Kind, read_blocks
 from autograder.exercises.spec import Exercise
 
 SOURCES = Path(solutions.__file__).parent / "assignments"
@@ -29,31 +30,47 @@ def assignment_names() -> list[str]:
 
 
 def sheet_from_markdown(name: str, exercises: Mapping[str, Exercise]) -> Sheet:
-    # Slow to import, and grading never needs it.
-    import jupytext
-
-    text = (SOURCES / f"{name}.md").read_text("utf-8")
-    text += "\n\n" + HAND_IN.read_text("utf-8").format(name=name)
-    written = [
-        cell for cell in jupytext.reads(text, fmt="md").cells if cell.source or cell.metadata
-    ]
-    cells = [cell for entry in written for cell in _expand(entry, exercises)]
-    notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells})
-    show_points(notebook)
+    """Build one of our own assignments."""
+    file = SOURCES / f"{name}.md"
+    notebook = notebook_from(name, read_blocks(file.read_text("utf-8"), file.name), exercises)
     return Sheet(name, notebook, student_notebook(notebook))
 
 
-def _expand(cell: NotebookNode, exercises: Mapping[str, Exercise]) -> Iterator[dict[str, Any]]:
-    if name := cell.metadata.get("exercise"):
-        answer = answer_cell(exercises[name].reference)
-        yield _nbgrader_cell("code", answer, f"{name}-answer", solution=True)
-        yield _nbgrader_cell("code", spec_test_source(name), name, points=cell.metadata.points)
-    elif name := cell.metadata.get("question"):
-        model = f"### BEGIN SOLUTION\n{cell.source.strip()}\n### END SOLUTION"
-        yield _nbgrader_cell("markdown", model, name, solution=True, points=cell.metadata.points)
-    else:
-        tags = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
-        yield _cell(cell.cell_type, cell.source.strip(), id_from_text(cell.source), tags)
+def notebook_from(
+    name: str, blocks: Sequence[Block], exercises: Mapping[str, Exercise]
+) -> NotebookNode:
+    # Only a handout with specs has the last check, which the closing text describes.
+    closing = HAND_IN.read_text("utf-8").format(name=name) if exercises else ""
+    blocks = [*blocks, *read_blocks(closing, HAND_IN.name)]
+    cells = [cell for block in blocks for cell in _expand(block, exercises)]
+    ids: set[str] = set()
+    for cell in cells:
+        while cell["id"] in ids:  # The same text may stand twice.
+            cell["id"] = id_from_text(cell["id"])
+        ids.add(cell["id"])
+    notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells})
+    show_points(notebook)
+    return notebook
+
+
+def _expand(block: Block, exercises: Mapping[str, Exercise]) -> Iterator[dict[str, Any]]:
+    name, source, points = block.name, block.source, block.points
+    match block.kind:
+        case Kind.EXERCISE:
+            answer = answer_cell(exercises[name].reference)
+            yield _nbgrader_cell("code", answer, f"{name}-answer", solution=True)
+            yield _nbgrader_cell("code", spec_test_source(name), name, points=points)
+        case Kind.QUESTION:
+            if block.cell_type == "markdown":
+                source = f"### BEGIN SOLUTION\n{source}\n### END SOLUTION"
+            yield _nbgrader_cell(block.cell_type, source, name, solution=True, points=points)
+        case Kind.ANSWER:
+            yield _nbgrader_cell("code", source, f"{name}-answer", solution=True)
+        case Kind.TEST:
+            yield _nbgrader_cell("code", source, name, points=points)
+        case Kind.GIVEN:
+            tags = {"tags": block.tags} if block.tags else {}
+            yield _cell(block.cell_type, source, id_from_text(source), tags)
 
 
 def _nbgrader_cell(

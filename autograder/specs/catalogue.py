@@ -3,13 +3,17 @@
 import functools
 import importlib
 import pkgutil
+import re
 import runpy
+import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import solutions
 from autograder import specs
 from autograder.course.errors import UserError
+from autograder.course.folder import Course
 from autograder.exercises.spec import Exercise
 
 
@@ -23,18 +27,51 @@ def built_in_exercises() -> dict[str, Exercise]:
 
 def course_exercises(folder: Path, names: Sequence[str]) -> dict[str, Exercise]:
     """Return the specs of these exercises. One in a file of `folder` replaces ours of that name."""
-    found = dict(built_in_exercises()) if names else {}
-    for file in sorted(folder.glob("*.py")) if names else ():
-        try:
-            found |= _declared_in(runpy.run_path(str(file)))
-        except Exception as error:
-            raise UserError(f"{file} could not be loaded: {error!r}") from error
+    found = built_in_exercises() | own_exercises(folder, names) if names else {}
     if missing := [name for name in names if name not in found]:
         raise UserError(
             f"The assignment tests {', '.join(missing)}, which no spec declares. "
             f"Put the spec in a file in {folder}."
         )
     return {name: found[name] for name in names}
+
+
+def own_exercises(folder: Path, names: Sequence[str]) -> dict[str, Exercise]:
+    """Return those of these exercises that a file of `folder` declares."""
+    course, found = Course(folder.parent), {}
+    homes: dict[str, Path] = {}
+    for file in sorted(folder.glob("*.py")):
+        for name, exercise in _load(course, file, names).items():
+            if name in names and exercise is not built_in_exercises().get(name):
+                if homes.setdefault(name, file) != file:
+                    raise UserError(f"{homes[name]} and {file} both declare {name}. Rename one.")
+                _refuse_replacing_by_accident(course, file, name)
+                found[name] = exercise
+    return found
+
+
+def _load(course: Course, file: Path, names: Sequence[str]) -> dict[str, Exercise]:
+    try:
+        return _declared_in(runpy.run_path(str(file)))
+    except Exception as error:
+        words = re.findall(r"\w+", file.read_text("utf-8", "replace"))
+        if course.markdown(file.stem).exists() and set(names).isdisjoint(words):
+            return {}  # A draft of next week's specs must not stop this week's class.
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}," for frame in frames if frame.filename == str(file)]
+        raise UserError(f"{file}{''.join(lines[-1:])} could not be loaded: {error!r}") from error
+
+
+def _refuse_replacing_by_accident(course: Course, file: Path, name: str) -> None:
+    """A spec that was written for a new assignment must not change how one of ours is graded."""
+    ours = Path(solutions.__file__).with_name("assignments")
+    for markdown in sorted(course.markdown("*").parent.glob("*.md")):
+        is_new = name in built_in_exercises() and not (ours / markdown.name).exists()
+        if is_new and re.search(rf"exercise\W+{name}\b", markdown.read_text("utf-8", "replace")):
+            raise UserError(
+                f"{file} declares {name} for {markdown}. Low Rank has an exercise of that name, "
+                "and your spec would replace it in every assignment. Rename yours in both files."
+            )
 
 
 def _declared_in(namespace: Mapping[str, Any]) -> dict[str, Exercise]:

@@ -15,6 +15,7 @@ from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.files import files_in, write_whole
 from autograder.course.folder import SEED_FILE, Course
 from autograder.exercises.handout import kit_files, zipped
+from autograder.exercises.staleness import stale_handout_notice
 
 HERE = Path(__file__).parent
 
@@ -25,6 +26,7 @@ def run(assignment: str | None, course: Path) -> None:
         loaded = load_assignment(opened, name)
         resources = Resources.of(loaded)
         tell(f"Autograder: {write_bundle(loaded, resources)}", resources.advice)
+        tell(*stale_handout_notice(loaded))
 
 
 def write_bundle(assignment: Assignment, resources: Resources) -> Path:

@@ -1,0 +1,57 @@
+"""Join an instructor's Markdown and its specs into the notebook for `source/`."""
+
+import re
+
+from nbformat import NotebookNode
+
+from autograder.course.built_notebook import read_markdown, stamp
+from autograder.course.errors import UserError
+from autograder.course.folder import Course
+from autograder.exercises.blocks import Block, Kind, read_blocks
+from autograder.exercises.markdown import notebook_from
+from autograder.specs.catalogue import built_in_exercises, own_exercises
+from labkit.notebooks.statements import split_statements
+
+
+def build_notebook(course: Course, name: str) -> NotebookNode:
+    """Nothing is written."""
+    file = course.markdown(name)
+    blocks = read_blocks(text := read_markdown(file), str(file))
+    if all(block.points is None for block in blocks):
+        raise UserError(f"{file} has no exercise and no question. Add one.")
+    wanted = [block for block in blocks if block.kind is Kind.EXERCISE]
+    own = own_exercises(course.exercises, [block.name for block in wanted]) if wanted else {}
+    known = built_in_exercises() | own
+    for block in wanted:
+        if block.name not in known:
+            raise UserError(
+                f"{block.place}: no spec declares {block.name}. In a file in {course.exercises}, "
+                f"write the function {block.name} and an Exercise of it."
+            )
+        if block.name in own and (other := other_user(course, name, block.name)):
+            raise UserError(
+                f"{block.place}: {block.name} is an exercise of {other}, so a change to its spec "
+                "would regrade that too. Give this one its own name and spec."
+            )
+    if wanted and not any(map(_imports_check, blocks)):
+        raise UserError(
+            f"{file} does not import `check`, which students need. Put "
+            "`from labkit import check` in its first code block."
+        )
+    notebook = notebook_from(name, blocks, {block.name: known[block.name] for block in wanted})
+    stamp(notebook, text)
+    return notebook
+
+
+def other_user(course: Course, name: str, exercise: str) -> str | None:
+    """Return an assignment other than `name` that tests this exercise, even if it is a draft."""
+    test = re.compile(rf"hidden_test\(\W+{exercise}\b".encode())
+    for other in sorted(set(course.assignments()) - {name}):
+        if any(test.search(file.read_bytes()) for file in course.source(other).glob("*.ipynb")):
+            return other
+    return None
+
+
+def _imports_check(block: Block) -> bool:
+    statements = split_statements(block.source) if block.cell_type == "code" else ()
+    return any("check" in one.binds or "import *" in one.code for one in statements)
