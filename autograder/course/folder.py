@@ -22,7 +22,7 @@ class Course:
     root: Path
     # Those that Low Rank or nbgrader reads or writes.
     FOLDERS = (
-        *("source", "exercises", "pages", "release", "handouts"),
+        *("source", "assignments", "exercises", "pages", "release", "handouts"),
         *("originals", "submitted", "autograded", "feedback", "results", "marking"),
     )
 
@@ -76,6 +76,10 @@ class Course:
     @property
     def pages(self) -> Path:
         return self.root / "pages"
+
+    def markdown(self, assignment: str) -> Path:
+        """It holds model answers, so it lies outside `source/`, whose files may reach students."""
+        return self.root / "assignments" / f"{assignment}.md"
 
     def source(self, assignment: str) -> Path:
         return self.root / "source" / assignment

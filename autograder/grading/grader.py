@@ -15,6 +15,7 @@ from autograder.course.side_files import may_hold_work
 from autograder.course.submission import Submission
 from autograder.grading.doubt import STRAY_TEXT, doubt_about, hold_if_incomplete
 from autograder.grading.files import files_for, files_for_model
+from autograder.grading.likeness import note_likeness
 from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
@@ -63,6 +64,8 @@ class Grader:
                 result.notes += repaired.notes
                 verdicts = self._run(sheet, repaired, sandbox, files, result)
                 read_scores(sheet, repaired.notebook, verdicts, result, submission.files)
+                file = submission.files[choice.files[sheet.name]]
+                note_likeness(sheet, file, repaired.notebook, result)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
         left_out = [n for n in submission.files if n not in files and may_hold_work(n, files)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from autograder.course.safe_html import illustrated, prose, sentence, typed
+from autograder.course.safe_html import illustrated, sentence, typed
 from autograder.results.tables import number
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -26,6 +26,6 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"number": number, "prose": prose, "sentence": sentence}
+    environment.filters |= {"number": number, "sentence": sentence}
     environment.filters |= {"typed": typed, "illustrated": illustrated}
     return environment

@@ -1,13 +1,12 @@
 """`report.html`: how the class did, what to teach again, and who needs attention."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from autograder.course.assignment import Assignment
-from autograder.course.cells import cell_key, is_answer
 from autograder.course.result import State
+from autograder.results import identical
 from autograder.results.pages import render
 from autograder.results.standing import Item, Standing, Standings
 from labkit.checking.judging import BORROWED
@@ -36,7 +35,9 @@ class MistakeRow:
     students: list[str]
 
 
-def report_html(assignment: Assignment, standings: Standings, absent: list[str]) -> str:
+def report_html(
+    assignment: Assignment, standings: Standings, absent: list[str], groups: list[identical.Group]
+) -> str:
     graded = [standing for standing in standings.students if standing.state is State.GRADED]
     totals = [standing.total or 0 for standing in graded]
     by_question = zip(*(standing.items for standing in graded), strict=True)
@@ -54,7 +55,9 @@ def report_html(assignment: Assignment, standings: Standings, absent: list[str])
         mistakes=_mistakes(graded),
         attention=sorted(attention, key=lambda e: e[0].state is State.GRADED and not e[0].holds),
         absent=absent,
-        guides=_marking_guides(assignment),
+        identical=identical.by_kind(groups),
+        most_groups=identical.MOST_GROUPS,
+        most_students=identical.MOST_STUDENTS,
     )
 
 
@@ -105,14 +108,3 @@ def _concerns(standing: Standing) -> list[str]:
     if (standing.total or 0) < STRUGGLING_BELOW * scored:
         concerns.append(f"Under {STRUGGLING_BELOW:.0%} of the points scored so far.")
     return concerns
-
-
-def _marking_guides(assignment: Assignment) -> dict[str, str]:
-    columns = {question.key: question.column for question in assignment.questions}
-    return {
-        columns[key]: re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", "", cell.source)
-        for sheet in assignment.sheets
-        for cell in sheet.instructor.cells
-        if cell.cell_type == "markdown" and is_answer(cell)
-        if (key := cell_key(sheet.name, cell)) in columns
-    }

@@ -112,13 +112,6 @@ class Statement:
         return any(isinstance(n, _DEFINITIONS) and all(map(_is_filler, n.body)) for n in self.nodes)
 
     @cached_property
-    def is_string(self) -> bool:
-        match self.nodes:
-            case [ast.Expr(value=ast.Constant(value=str()))]:
-                return True
-        return False
-
-    @cached_property
     def _parsed(self) -> tuple[str, list[ast.stmt]]:
         if (nodes := _parse(self.text)) is not None:
             return self.text, nodes
