@@ -105,7 +105,7 @@ def grade() -> None:
 @commands.command()
 @click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
 @course_option
-@click.option("--port", type=click.IntRange(1, 65535), default=8888, help="Or the next free one.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8741, help="Or the next free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--marker", help="Your name, stored with each mark.  [default: your login]")
 @click.option("--split", "markers", help="Write an offline file for each marker: 3, or ann,bo,cy.")

@@ -2,7 +2,6 @@
 
 import contextlib
 import getpass
-import queue
 import signal
 import threading
 import time
@@ -52,16 +51,15 @@ def run(
     people = marker_names(markers) if markers is not None else []
     room = MarkingRoom(opened, graded)
     for name in graded:
-        with room.desk(name) as desk:
-            for key in desk.questions:
-                desk.apply_rubric(key)
-            desk.commit()
-    _update_results(opened, graded)
+        with room.desk(name):  # Opening a desk applies any change to the rubric.
+            pass
+    tell(*_update_results(opened, graded).values())
     if people:
-        tell(*(f"{count} answers: {file}" for file, count in split(room, people).items()))
-        tell(
-            "These files hold the model answers. Take marks back with `lowrank mark --import FILE`."
-        )
+        written = split(room, people)
+        tell(*(f"{count} answers: {file}" for file, count in written.items()))
+        if earlier := sorted(f.name for f in {*opened.root.glob("marking/*.html")} - {*written}):
+            tell(f"From an earlier split, and perhaps with the same answers: {', '.join(earlier)}.")
+        tell("These files hold the model answers. Take marks back with `lowrank mark --import`.")
     else:
         _serve(room, marker or getpass.getuser(), port, open_browser=not no_browser)
 
@@ -83,7 +81,11 @@ def _import(room: MarkingRoom, files: list[Path]) -> None:
         )
         if counts[Taken.DISPUTED]:
             tell("  Each differs from another mark, or its text changed. Decide in `lowrank mark`.")
-    _update_results(room.course, {mark.assignment for given in marks.values() for mark in given})
+        if count := counts[Taken.NO_QUESTION]:
+            tell(f"  {count} more were left out: their question is no longer in the assignment.")
+    names = {mark.assignment for given in marks.values() for mark in given}
+    if failures := _update_results(room.course, names):
+        raise UserError("\n".join(failures.values()))
 
 
 def _serve(room: MarkingRoom, marker: str, port: int, open_browser: bool) -> None:
@@ -92,8 +94,18 @@ def _serve(room: MarkingRoom, marker: str, port: int, open_browser: bool) -> Non
 
     server = MarkingServer(room, marker, port, on_crash)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
+        signal.signal(getattr(signal, name, signal.SIGTERM), signal.default_int_handler)
     changed: set[str] = set()
+
+    def follow_the_marks() -> None:
+        changed.update(server.api.changed.get() for _ in range(server.api.changed.qsize()))
+        failures = _update_results(room.course, changed, jobs=1)  # Threads make a fork unsafe.
+        changed.intersection_update(failures)
+        if (warning := " ".join(failures.values())) and warning != server.api.warning:
+            tell(warning)
+        server.api.warning = warning
+
     with contextlib.suppress(KeyboardInterrupt):
         tell(
             f"Mark at {server.address}",
@@ -103,26 +115,22 @@ def _serve(room: MarkingRoom, marker: str, port: int, open_browser: bool) -> Non
             webbrowser.open(server.address)
         while True:
             time.sleep(SECONDS_BEFORE_RESULTS)
-            changed |= _all_in(server.api.changed)
-            _update_results(room.course, changed, jobs=1)  # Threads make a fork unsafe.
-            changed.clear()
+            follow_the_marks()
     with server.one_at_a_time:
         server.socket.close()
-        _update_results(room.course, changed | _all_in(server.api.changed), jobs=1)
+        follow_the_marks()
 
 
-def _all_in(names: queue.Queue[str]) -> set[str]:
-    return {names.get() for _ in range(names.qsize())}
-
-
-def _update_results(course: Course, names: Iterable[str], jobs: int | None = None) -> None:
-    """Marking goes on even if the results cannot be written, since the marks are safe."""
+def _update_results(
+    course: Course, names: Iterable[str], jobs: int | None = None
+) -> dict[str, str]:
+    """Return why each assignment's results could not be written. Marking can go on anyway."""
+    failures = {}
     for name in sorted(names):
         try:
-            with (
-                course.locked(),
-                open_ledger(assignment := load_assignment(course, name)) as ledger,
-            ):
+            assignment = load_assignment(course, name)
+            with course.locked(), open_ledger(assignment) as ledger:
                 update_results(assignment, ledger, Options(jobs=jobs, only_outdated=True))
         except (UserError, OSError) as error:
-            tell(f"The results of {name} were not written again. The marks are kept. {error}")
+            failures[name] = f"The marks are saved, but the results of {name} are not. {error}"
+    return failures

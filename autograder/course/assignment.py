@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,14 +68,20 @@ class Assignment:
         """A digest of all but the submission that a score depends on, this program included."""
         packages = [_PROJECT / name for name in ("autograder", "labkit", "solutions")]
         code = [file for folder in packages for file in sorted(folder.rglob("*.py"))]
-        folders = (self.course.source(self.name), self.course.exercises)
+        # Of a notebook only the cells that run count: a new rubric is no reason to grade again.
+        beside = files_in(self.course.source(self.name))
+        for sheet in self.sheets:
+            beside.pop(f"{sheet.name}.ipynb", None)
+        cells = [cell for sheet in self.sheets for cell in sheet.instructor.cells]
         # These may be links, which lead out of the folders.
-        given = [self.source.folder / f"{sheet.name}.ipynb" for sheet in self.sheets]
-        given += [*self.files.values(), self.course.config_file]
+        given = [*self.files.values(), self.course.config_file]
         return digest(
             [
                 *(file.read_bytes() for file in code),
-                *(digest_of_files(files_in(folder)) for folder in folders),
+                *(json.dumps([sheet.name, sheet.cells], sort_keys=True) for sheet in self.sheets),
+                *(cell.source for cell in cells if cell.cell_type == "code"),
+                digest_of_files(beside),
+                digest_of_files(files_in(self.course.exercises)),
                 *(file.read_bytes() for file in given if file.exists()),
                 *self.files,
                 self.course.seed() if self.exercises else "",

@@ -34,15 +34,21 @@ def answer_html(assignment: Assignment, question: Question, result: Result) -> s
             parts += [*_cell(cell, text), *_named_files(assignment, result.student, text)]
     if verdict := result.verdicts.get(question.key):
         parts.insert(0, Markup('<pre class="verdict">{}</pre>').format(verdict))
+    # An exercise may depend on other cells. A task may be answered in any, most likely below it.
     is_task = not verdict and question.key not in result.answers
+    if is_task and question.key in stored:
+        below = cells[[key for key, _ in cells].index(question.key) + 1 :]
+        parts.append(_own_cells(assignment, below) or Markup("<p>Nothing was added below it.</p>"))
     if verdict or is_task:
-        # An exercise may depend on other cells, and a task may be answered in any.
-        given = {text for sheet in assignment.sheets for text in sheet.released}
-        own = [c for _, c in cells if "".join(c["source"]) not in given and not is_test(c)]
-        whole = Markup().join(part for cell in own for part in _cell(cell, "".join(cell["source"])))
-        details = Markup("<details {}><summary>All of the student's cells</summary>{}</details>")
-        parts.append(details.format("open" if is_task else "", whole))
+        details = Markup("<details><summary>All of the student's cells</summary>{}</details>")
+        parts.append(details.format(_own_cells(assignment, cells)))
     return str(Markup().join(parts)) or '<p class="soft">The answer is empty.</p>'
+
+
+def _own_cells(assignment: Assignment, cells: list[tuple[str, dict[str, Any]]]) -> Markup:
+    given = {text for sheet in assignment.sheets for text in sheet.released}
+    texts = [(cell, "".join(cell["source"])) for _, cell in cells if not is_test(cell)]
+    return Markup().join(part for c, text in texts if text not in given for part in _cell(c, text))
 
 
 def _cell(cell: dict[str, Any], text: str) -> Iterator[Markup]:

@@ -23,6 +23,7 @@ class Taken(enum.Enum):
     NEW = enum.auto()
     KNOWN = enum.auto()  # this mark, or a later one from the same marker, is already in the log
     DISPUTED = enum.auto()
+    NO_QUESTION = enum.auto()  # it has been removed from the assignment
 
 
 class Desk:
@@ -51,17 +52,18 @@ class Desk:
         log = self._log.read(key)
         last = {row.student: row.given.comment for row in log if row.state is MarkState.ACCEPTED}
         comments = Counter(filter(None, last.values())).most_common(MOST_COMMENTS)
-        return {
-            "points": question.points,
+        return self.points_and_rubric(key) | {
             "prompt": prose(guide.prompt),
             "model": prose(f"~~~~\n{guide.model}\n~~~~" if guide.model_is_code else guide.model),
-            "rubric": [
-                vars(line) | {"id": line.id, "html": prose(line.text)} for line in guide.rubric
-            ],
             "comments": [comment for comment, _ in comments],
             "takes_comments": bool(question.answers),
             "log": max((row.number for row in log), default=0),
         }
+
+    def points_and_rubric(self, key: str) -> Json:
+        lines = self.guide(key).rubric
+        rubric = [vars(line) | {"id": line.id, "html": prose(line.text)} for line in lines]
+        return {"points": self._find(key).points, "rubric": rubric}
 
     def entries(self, key: str) -> list[Json]:
         """Return the class, with the answers that wait for a person first."""
@@ -109,6 +111,8 @@ class Desk:
 
     def take(self, given: Given) -> Taken:
         """Store a mark if its marker saw the present text and mark. Else keep it as disputed."""
+        if given.question not in self.questions:
+            return Taken.NO_QUESTION
         self._log.begin()
         question, result = self._find(given.question), self._result(given.answer)
         log = self._log.read(question.key, result.student)

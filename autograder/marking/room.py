@@ -23,10 +23,15 @@ class MarkingRoom:
         self.course.check_assignment(name)
         stats = {key: file.stat() for key, file in files_in(self.course.source(name)).items()}
         version = {key: (stat.st_mtime_ns, stat.st_size) for key, stat in stats.items()}
-        if name not in self._loaded or self._loaded[name][0] != version:
+        if is_new := name not in self._loaded or self._loaded[name][0] != version:
             self._loaded[name] = version, load_assignment(self.course, name)
         with open_ledger(assignment := self._loaded[name][1]) as ledger:
-            yield Desk(assignment, ledger)
+            desk = Desk(assignment, ledger)
+            if is_new:  # The points of a rubric line may have changed in the source.
+                for key in desk.questions:
+                    desk.apply_rubric(key)
+                desk.commit()
+            yield desk
 
     def overview(self) -> list[Json]:
         found = []

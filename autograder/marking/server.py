@@ -16,7 +16,7 @@ from pydantic import Field, ValidationError, validate_call
 
 from autograder.course.errors import UserError
 from autograder.course.gradebook.mark_log import Given
-from autograder.marking.desk import Json
+from autograder.marking.desk import Json, Taken
 from autograder.marking.page import page_html
 from autograder.marking.room import MarkingRoom
 
@@ -30,6 +30,7 @@ class Api:
 
     def __init__(self, room: MarkingRoom) -> None:
         self._room = room
+        self.warning = ""  # for the marker, while the results cannot be written
         self.changed: queue.Queue[str] = queue.Queue()
 
     def questions(self) -> list[Json]:
@@ -45,11 +46,15 @@ class Api:
 
     def save(self, mark: Given, since: int) -> Json:
         with self._room.desk(mark.assignment) as desk:
-            desk.take(mark)
+            if desk.take(mark) is Taken.NO_QUESTION:
+                return {"view": None, "warning": self.warning}
             desk.commit()
             self.changed.put(mark.assignment)
-            view = desk.view(mark.question, mark.answer)
-            return {"view": view, "marked": desk.marked_since(mark.question, since)}
+            return desk.points_and_rubric(mark.question) | {
+                "view": desk.view(mark.question, mark.answer),
+                "marked": desk.marked_since(mark.question, since),
+                "warning": self.warning,
+            }
 
     def rubric(
         self,

@@ -12,6 +12,7 @@ from autograder.marking.server import MarkingServer
 from tests.browser import free_port
 from tests.courses import PCA, gradebook, solved
 
+expect.set_options(timeout=30_000)
 STUDENTS = ["synthetic1", "synthetic2", "synthetic3", "synthetic4"]
 RAN = "window.studentScriptRan=1"
 HTML = f'</script><script>{RAN}</script><img src=x onerror="{RAN}"><svg onload="{RAN}"></svg>'
@@ -51,7 +52,7 @@ def served(course, port=None, marker="first marker"):
 
 def open_essays(page, address):
     page.goto(address)
-    expect(page.locator("#mark")).not_to_have_attribute("disabled", "")
+    expect(page.locator("#answer")).to_have_attribute("data-id", re.compile("."))
     page.select_option("#questions", index=page.locator("#questions option").count() - 1)
     return on_show(page)
 
@@ -68,7 +69,7 @@ def press(page, *keys):
 
 
 def wait_until_saved(page):
-    expect(page.locator("#status")).to_have_text("All marks saved", timeout=30_000)
+    expect(page.locator("#status")).to_have_text("All marks saved")
 
 
 def marks(course, cell="strangers"):

@@ -108,3 +108,6 @@ def test_a_bad_file_is_named_and_changes_nothing(course, page, tmp_path):
     assert "is the page itself" in mark(course, "--import", html, fails=True)
     assert "different names" in mark(course, "--split", "ann,Ann", fails=True)
     assert marks(course) == {}
+    good.write_text(spoilt(question="03-pca/removed"))
+    assert "1 more were left out" in mark(course, "--import", good)
+    assert list(marks(course).values()) == [1]

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import free_port, needs_chromium, started_server
-from tests.courses import PCA, command, feedback, grade, hand_in, scores, solved
+from tests.courses import PCA, command, edit_source, feedback, grade, hand_in, scores, solved
 from tests.marking.support import (
     STUDENTS,
     assert_inert,
@@ -40,7 +40,9 @@ def test_keys_mark_a_class_and_the_results_follow(course, page, tmp_path):
             press(page, *keys, "c")
             page.keyboard.type(f"X*W, {student[-1]}")
             press(page, "Enter")
-        assert page.locator("#answer math, #rubric math").count() > 1
+        expect(page.locator("#answer")).to_contain_text("Nothing is left to mark")
+        press(page, "1", "Enter", "f", "ArrowLeft")
+        assert page.locator("#answer math").count() and page.locator("#rubric math").count()
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
         assert page.locator("#model").bounding_box()["y"] < 720
         wait_until_saved(page)
@@ -69,6 +71,22 @@ def test_a_typed_score_is_read_one_way_or_refused(course, server, page):
     assert marks(course) == {student: 1.5}
 
 
+def test_a_careless_key_or_click_gives_no_wrong_mark(course, server, page):
+    first = open_essays(page, server.address)
+    page.get_by_text("The question", exact=True).click()
+    press(page, "1", "Enter")
+    second = on_show(page)
+    press(page, "2")
+    page.keyboard.type("Fine, but explain")
+    expect(page.locator("#refusal")).to_contain_text("press C first")
+    page.fill("#find", "synthetic")
+    page.locator("#work").click()
+    expect(page.locator("#answer")).to_contain_text("4 ids here contain")
+    expect(page.get_by_role("button", name="Full")).to_be_disabled()
+    wait_until_saved(page)
+    assert marks(course) == {first: 1, second: 1}
+
+
 def test_a_rubric_line_changes_every_mark_that_used_it(course, server, page):
     first = open_essays(page, server.address)
     press(page, "1", "2", "Enter")
@@ -81,6 +99,17 @@ def test_a_rubric_line_changes_every_mark_that_used_it(course, server, page):
     expect(page.locator("#rubric")).to_contain_text("+0.25")
     assert marks(course) == {first: 1.25, second: 1}
 
+    def halve(notebook):
+        notebook.cells[-2].source = notebook.cells[-2].source.replace(
+            "1 point: that", "0.5 points: that"
+        )
+
+    edit_source(course, halve)
+    press(page, "3")
+    expect(page.locator("#rubric")).to_contain_text("+0.5")
+    assert marks(course) == {first: 0.75, second: 1.5}
+    assert "0 run now" in grade(course)
+
 
 def test_two_markers_at_once_overwrite_nothing(course, server, page):
     other = page.context.browser.new_page()
@@ -90,7 +119,12 @@ def test_two_markers_at_once_overwrite_nothing(course, server, page):
     second = on_show(page)
     press(page, "f")
     wait_until_saved(page)
-    press(other, "ArrowRight", "ArrowLeft", "3")
+    # The second marker passes through the first one's score, and is not interrupted.
+    for key in ("ArrowRight", "ArrowLeft", "2", "3", "2"):
+        press(other, key)
+        wait_until_saved(other)
+    expect(other.locator("#refusal")).to_contain_text("There is another mark")
+    press(other, "Enter")
     expect(other.locator("#disputes")).to_contain_text("2 of 3, by first marker")
     press(other, "1")
     assert marks(course) == {student: 2, second: 3}
@@ -131,6 +165,8 @@ def test_a_regrade_under_an_open_tab_gives_no_mark_to_the_new_text(course, serve
     hand_in(tmp_path / "again", **{student: rewritten})
     grade(course, tmp_path / "again" / f"{student}.ipynb")
     press(page, "f")
+    wait_until_saved(page)
+    press(page, "Enter")
     expect(page.locator("#disputes")).to_contain_text("for an earlier text")
     expect(page.locator("#answer")).to_contain_text("Rewritten")
     assert marks(course) == {}

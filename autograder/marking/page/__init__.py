@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 HERE = Path(__file__).parent
-SCRIPTS = ("outbox.js", "source.js", "show.js", "mark.js")
+SCRIPTS = ("outbox.js", "source.js", "show.js", "queue.js", "saving.js", "mark.js")
 
 
 def page_html(settings: dict[str, Any]) -> str:

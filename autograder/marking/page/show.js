@@ -38,9 +38,10 @@ function showQuestion(question, onRubricChange) {
   $("students").replaceChildren(...question.entries.map((entry) => element("option", { value: entry.student ?? "" })));
 }
 
-function showAnswer(view) {
+function showAnswer(view, message = "") {
   $("answer").dataset.id = view?.id ?? "";
-  $("answer").innerHTML = view?.html ?? '<p class="soft">Loading…</p>';
+  $("answer").innerHTML = view?.html ?? "";
+  if (!view) $("answer").append(element("p", {}, message || "Loading…"));
   $("note").innerHTML = view?.note ?? "";
   $("note").hidden = !view?.note;
   $("accept").hidden = (view?.automatic ?? null) === null;
@@ -61,6 +62,7 @@ function showMark(question, view, mark, onDecision) {
       element("button", { onclick: () => onDecision(other), disabled: other.score > question.points && other !== view.mark }, action),
       ` ${other.score === null ? "No score" : `${other.score} of ${question.points}`}`,
       other.marker ? `, by ${other.marker}` : "",
+      other.score > question.points ? ", which is more than the question has now" : "",
       other.text === view.mark.text ? "." : ", for an earlier text of this answer.",
       other.comment ? ` “${other.comment}”` : "");
     $("disputes").replaceChildren(element("strong", {}, "Which mark should count for the answer below?"),

@@ -9,7 +9,7 @@ async function askServer(name, request) {
   try {
     response = await fetch(`/${name}${location.search}`, { method: "POST", body: JSON.stringify(request) });
   } catch {
-    throw new Error("The server does not answer. Run `lowrank mark` again, and open its new address.");
+    throw new Error(`The server does not answer. Run “lowrank mark --port ${location.port}”, and open its new address.`);
   }
   if (response.ok) return response.json();
   throw new (response.status === 400 ? Refused : Error)(await response.text());
