@@ -112,6 +112,29 @@ def export() -> None:
 
 
 @commands.command()
+@click.argument("file", type=OLD_FILE, required=False)
+@course_option
+def roster() -> None:
+    """Import the class from an LMS's roster or a CSV. Without FILE, list the class."""
+
+
+@commands.command()
+@click.argument("file", type=OLD_FILE)
+@click.option("--assignment", default="", help="Only for this one.  [default: the course]")
+@course_option
+def groups() -> None:
+    """Set the groups, from a CSV of student and group."""
+
+
+@commands.command()
+@click.argument("file", type=OLD_FILE)
+@click.option("--assignment", default="", help="Needed if FILE has no column `assignment`.")
+@course_option
+def times() -> None:
+    """Keep the times of handing in, from a CSV of student and time, or Moodle's worksheet."""
+
+
+@commands.command()
 @course_option
 def term() -> None:
     """Write one table of every student's grades."""

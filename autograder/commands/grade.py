@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from autograder.commands.refresh import refresh_later
 from autograder.commands.summaries import class_summary, download_summary, regrade_summary
 from autograder.commands.terminal import tell
 from autograder.commands.workers import Options, grade_all, make_grader, require_confinement
@@ -24,7 +25,7 @@ from autograder.intake.collect import collect
 from autograder.repair.choose import choose
 from autograder.results.folder import write_results
 from autograder.results.scores_file import protect_scores
-from autograder.results.standing import Standings, class_standings
+from autograder.results.standing import Standings, class_standings, counted_submissions
 
 SECONDS_BETWEEN_COMMITS = 1.0
 tqdm.monitor_interval = 0  # Its thread would make the workers' fork unsafe.
@@ -54,6 +55,8 @@ def grade_class(assignment: Assignment, options: Options) -> None:
             _collect(assignment, options.download)
         standings, run_now = update_results(assignment, ledger, options)
     tell(*class_summary(assignment, standings, run_now), *stale_handout_notice(assignment))
+    with assignment.course.locked():
+        refresh_later(assignment)
 
 
 def update_results(
@@ -67,7 +70,8 @@ def update_results(
             f"{course.root / 'submitted'} holds nothing for {name}. "
             "Give the LMS's zip, or a folder of notebooks, after the assignment's name."
         )
-    pending = _pending(assignment, submissions, stored, ledger, options)
+    counted = counted_submissions(assignment, submissions, ledger)
+    pending = _pending(assignment, counted, stored, ledger, options)
     log.info("grading: %d of %d submissions need to run", len(pending), len(submissions))
     if pending:
         results = grade_all(make_grader(assignment, options.run_all), pending, options)

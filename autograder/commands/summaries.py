@@ -1,16 +1,20 @@
-"""What `grade` tells the instructor when it finishes. `export` repeats the part on deadlines."""
+"""What the commands tell the instructor about a class, its roster and its deadlines."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
+from autograder.course.people import ClassList, Person, read_class
 from autograder.course.result import Result, State
 from autograder.intake.collect import Collected
 from autograder.intake.download.records import Fate
+from autograder.intake.people.merge import Merged
+from autograder.results.folder import absent_names
 from autograder.results.lateness import Hold
 from autograder.results.standing import Standing, Standings
 
 MOST_NAMED = 5
+MOST_ADDED = 20
 
 
 def class_summary(assignment: Assignment, standings: Standings, run_now: int) -> Iterator[str]:
@@ -29,11 +33,69 @@ def class_summary(assignment: Assignment, standings: Standings, run_now: int) ->
     if held := [standing for standing in scored if standing.holds]:
         yield f"{len(held)} held, with no final grade until you give a score in `lowrank mark`:"
         yield from _grouped(held)
+    yield from _owner_summary(assignment, standings)
     yield from deadline_summary(assignment, standings)
     folder = assignment.course.results(assignment.name)
     yield f"Report:   {folder / 'report.html'}"
     yield f"Scores:   {folder / 'scores.csv'}"
     yield f"Feedback: {folder / 'feedback'}"
+
+
+def _owner_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
+    name, class_list = assignment.name, read_class(assignment.course)
+    if absent := absent_names(assignment, standings):
+        yield f"{len(absent)} handed in nothing: {'; '.join(absent)}"
+    strangers = [work.ids[0] for work in standings.works if not (work.people or work.could_be)]
+    if strangers and class_list.people:
+        yield (
+            f"Not in the class list: {', '.join(strangers)}. Import a newer roster, or say whose "
+            "work it is under [work_of] in course.toml."
+        )
+    if shared := [work for work in standings.works if work.group and not work.rivals]:
+        members = sum(len(work.people) for work in shared)
+        yield f"{len(shared)} submissions are group work, and count for {members} students."
+    for work in standings.works:
+        if work.replaces:
+            yield f"  {work.ids[0]} counts by course.toml, and not {', '.join(work.replaces)}."
+    groups, deadline = class_list.groups_for(name), assignment.settings.assignments.get(name)
+    alone = {groups.get(p.id) for work in standings.works if not work.group for p in work.people}
+    is_undecided = deadline is None or deadline.groups is None
+    if is_undecided and (alone - {None}) & {groups.get(person.id) for person in standings.absent}:
+        yield (
+            f"{name} is graded as individual work. If it is group work, write `groups = true` "
+            f"under [assignments.{name}] in course.toml. If not, write `groups = false`."
+        )
+
+
+def roster_summary(merged: Merged) -> Iterator[str]:
+    if merged.added:
+        more = len(merged.added) - MOST_ADDED
+        rest = f"; and {more} more, whom `lowrank roster` lists" if more > 0 else ""
+        yield f"Added to the class: {_names(merged.added[:MOST_ADDED])}{rest}"
+    yield from (f"Renamed: {p.former_names[-1]} is now {p.label}" for p in merged.renamed)
+    if merged.dropped:
+        yield f"No longer listed, and their work is kept: {_names(merged.dropped)}"
+    yield from merged.unclear
+
+
+def groups_summary(class_list: ClassList, assignment: str, kept: list[str]) -> Iterator[str]:
+    groups = class_list.groups_for(assignment)
+    yield f"{len(set(groups.values()))} groups for {assignment or 'the course'}."
+    if alone := [
+        person for person in class_list.people if person.listed and person.id not in groups
+    ]:
+        yield f"In no group, so graded alone: {_names(alone)}"
+    if not assignment:
+        yield "For each assignment that is group work, write `groups = true` in course.toml."
+    if kept:
+        yield (
+            f"Already collected, so their groups stay as they were: {', '.join(kept)}. To change "
+            "those, use `lowrank groups FILE --assignment NAME`."
+        )
+
+
+def _names(people: list[Person]) -> str:
+    return "; ".join(person.label for person in people)
 
 
 def regrade_summary(name: str, before: dict[str, Result], after: list[Result]) -> Iterator[str]:
@@ -79,21 +141,21 @@ def download_summary(collected: Collected) -> Iterator[str]:
     yield from (f"  {count} × {reason}" for reason, count in counts.items())
 
 
-def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
+def hold_summary(name: str, standings: Standings) -> Iterator[str]:
+    by_hand = f" To settle it yourself, give the time under [assignments.{name}.handed_in]."
     for hold in Hold:
-        if held := [s.student.id for s in standings.students if s.lateness.hold is hold]:
-            yield (
-                f"No final grade, {hold.reason}: {', '.join(held)}. {hold.advice} To settle it "
-                f"yourself, give the time under [assignments.{assignment.name}.handed_in]."
-            )
+        if held := [s.student.id for s in standings.people if s.lateness.hold is hold]:
+            advice = hold.advice + by_hand * hold.needs_time
+            yield f"No final grade, {hold.reason}: {', '.join(held)}. {advice}"
+
+
+def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
+    yield from hold_summary(assignment.name, standings)
     if untimed := sum(standing.lateness.untimed for standing in standings.students):
         yield (
-            f"{untimed} came with no time of handing in, and count as on time. For any that were "
-            f"late, add the time to course.toml, in [assignments.{assignment.name}.handed_in]. "
-            "From Moodle, `lowrank export` reads the times in the worksheet."
+            f"{untimed} came with no time of handing in, and count as on time. If any were late, "
+            "give Moodle's worksheet or a table of times to `lowrank times`."
         )
-    yield from (
-        f"{s.student.id}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt
-    )
+    yield from (f"{s.work}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt)
     if standings.unmatched:
         yield f"Named in course.toml, with no submission: {', '.join(standings.unmatched)}."

@@ -57,6 +57,10 @@ class Course:
         return self.root / "course.toml"
 
     @property
+    def class_file(self) -> Path:
+        return self.root / "class.json"
+
+    @property
     def config_file(self) -> Path:
         return self.root / "nbgrader_config.py"
 

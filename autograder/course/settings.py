@@ -40,6 +40,7 @@ class LatePolicy(_Table):
     grace_minutes: Amount = 0
     zero_after_days: Amount | None = None
     applied_by: AppliedBy | None = None
+    slip_days: int = Field(default=0, ge=0, le=1000, strict=True)  # for each student, over the term
 
     @property
     def has_penalty(self) -> bool:
@@ -50,17 +51,25 @@ class Deadline(_Table):
     due: Moment | None = None
     extensions: dict[str, Moment | Amount] = {}
     handed_in: dict[str, Moment] = {}
+    groups: bool | None = None  # whether it is group work; if not set, the work itself must show it
+    counts: list[str] = []  # the submissions that count, where the same people handed in several
     files: list[str] = []  # for the handout, besides those that the notebook uses
 
 
 class Settings(_Table):
     timezone: ZoneInfo = ZoneInfo("UTC")
     late: LatePolicy = LatePolicy()
+    extensions: dict[str, Amount] = {}  # days, on every assignment
+    work_of: dict[str, str] = {}  # whose a submission is, by its id
     assignments: dict[str, Deadline] = {}
     limits: Limits = Limits()
 
     def aware(self, moment: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
+
+    def by_due_date(self) -> list[str]:
+        dated = [(self.aware(a.due), name) for name, a in self.assignments.items() if a.due]
+        return [name for _, name in sorted(dated)]
 
 
 def read_settings(course: Course) -> Settings:

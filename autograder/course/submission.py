@@ -18,11 +18,7 @@ from autograder.course.folder import Course
 TIMESTAMP = "timestamp.txt"
 FOLDER = "folder"
 MOST_CANDIDATES = 50  # files of one attempt that are tried as notebooks
-# Entries of `Student.keys` that belong to one assignment.
-UPLOAD = "upload"  # the name of the file that feedback is attached to
-EMAIL = "email"
-NAMESAKE = "namesake"  # present if someone else in the roster has the same name
-ROSTER_KEYS = (EMAIL, NAMESAKE)
+UPLOAD = "upload"  # in `Student.keys`: the name of the file that feedback is attached to
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,8 @@ class Doubt(enum.StrEnum):
     LOST_RECEIPT = "lost receipt"
     UNREADABLE_TIME = "unreadable time"
     DRAFT = "draft"
+    TIME_NOT_READ = "time not read"  # it comes in another file than the work
+    NEWER_WORK = "newer work"  # the LMS has work that is newer than the download
 
 
 @dataclass
@@ -63,6 +61,9 @@ class Receipt:
     added_late: bool = False
     doubt: Doubt | None = None
     extension: str | None = None  # granted in the LMS, and written like `clock_time`
+    given_time: str | None = None  # from the instructor's table of times; it may have a zone
+    downloaded: float = 0  # when the newest download was saved, if the time comes in another file
+    replaced_time: str = ""  # the `clock_time` of the work before this one
 
     def forget_upload(self) -> None:
         """Someone has put other files there, such as a fixed copy. When they came is unchanged."""
@@ -116,7 +117,8 @@ def read_receipt(course: Course, assignment: str, student: str) -> Receipt:
     file, blank = folder / "receipt.json", Receipt(Student(student, student, FOLDER))
     try:
         receipt = _RECEIPT.validate_json(file.read_text("utf-8-sig"))
-        for time in filter(None, [receipt.clock_time, receipt.added_time, receipt.extension]):
+        times = [receipt.clock_time, receipt.added_time, receipt.extension, receipt.given_time]
+        for time in filter(None, times):
             datetime.fromisoformat(time)
         return receipt
     except (FileNotFoundError, ValueError):
@@ -146,19 +148,31 @@ def read_submissions(course: Course, assignment: str) -> dict[str, Submission]:
 
 
 def read_submission(course: Course, assignment: str, student: str) -> Submission:
-    files = files_in(course.submitted(assignment, student))
-    stamp = files.pop(TIMESTAMP, None)
-    receipt, digest = read_receipt(course, assignment, student), digest_of_files(files)
-    if receipt.placed != digest:
-        receipt.forget_upload()
+    submission = read_timing(course, assignment, student)
+    submission.files = files_in(course.submitted(assignment, student))
+    submission.files.pop(TIMESTAMP, None)
+    submission.digest = digest_of_files(submission.files)
+    if submission.receipt.placed != submission.digest:
+        submission.receipt.forget_upload()
+    return submission
+
+
+def read_timing(course: Course, assignment: str, student: str) -> Submission:
+    """Return who handed in and when, without reading the work."""
+    receipt = read_receipt(course, assignment, student)
+    if receipt.given_time:
+        receipt.doubt = receipt.doubt if receipt.doubt in (Doubt.DRAFT, Doubt.NEWER_WORK) else None
+        return Submission(receipt, {}, "", datetime.fromisoformat(receipt.given_time))
+    file = course.submitted(assignment, student) / TIMESTAMP
+    stamp = file if file.is_file() and not file.is_symlink() else None
     written = stamp.read_text("utf-8-sig", "replace").strip() if stamp else receipt.stamp
     if written == receipt.stamp and not (stamp and not written):
         handed_in = datetime.fromisoformat(receipt.clock_time) if receipt.clock_time else None
     else:
         handed_in = _read_stamp(written)
-        if receipt.doubt in (None, Doubt.UNREADABLE_TIME):
+        if receipt.doubt in (None, Doubt.UNREADABLE_TIME, Doubt.TIME_NOT_READ):
             receipt.late, receipt.doubt = False, None if handed_in else Doubt.UNREADABLE_TIME
-    return Submission(receipt, files, digest, handed_in)
+    return Submission(receipt, {}, "", handed_in)
 
 
 def _read_stamp(text: str) -> datetime | None:

@@ -1,5 +1,6 @@
 """Take a download into the course: every upload into `originals/`, the newest into `submitted/`."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -7,11 +8,13 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.errors import UserError
+from autograder.course.people import read_class, write_class
 from autograder.course.submission import Chooser, known_students
 from autograder.intake.download.read import Download, open_download
 from autograder.intake.download.records import Attempt, Fate, FileFate
 from autograder.intake.lms.base import Lms
 from autograder.intake.lms.folder import NO_STUDENT, names_no_student
+from autograder.intake.people.merge import remember_key
 from autograder.intake.student_folder import StudentFolder
 
 SCRATCH = ".unpacked"  # a file in the course, which exists only while a download is collected
@@ -41,7 +44,9 @@ def collect(assignment: Assignment, path: Path, choose: Chooser) -> Collected:
     course, name = assignment.course, assignment.name
     if course.root.is_relative_to(path.resolve()) or path.resolve() == course.root / "submitted":
         raise UserError(f"{path} is the course's own folder. Leave it out to grade submitted/.")
-    with open_download(path, course.root / SCRATCH, known_students(course, name), name) as download:
+    known, class_list = known_students(course, name), read_class(course)
+    saved = path.stat().st_mtime if path.is_file() else time.time()
+    with open_download(path, course.root / SCRATCH, known, name, class_list) as download:
         if download.lms.by_hand:
             _refuse_nameless(assignment, download)
         newest = {attempt.student.id: attempt for attempt in download.attempts}
@@ -53,7 +58,7 @@ def collect(assignment: Assignment, path: Path, choose: Chooser) -> Collected:
         for student, group in groupby(download.attempts, lambda attempt: attempt.student.id):
             attempts = list(group)
             folder = StudentFolder(assignment, attempts[-1].student, choose)
-            counts = folder.take(attempts, on_purpose)
+            counts = folder.take(attempts, on_purpose, saved)
             if folder.changed:
                 collected.new.add(student)
             if not any(counts):
@@ -65,6 +70,12 @@ def collect(assignment: Assignment, path: Path, choose: Chooser) -> Collected:
                 collected.files += [
                     FileFate(f.name, _REASONS[fate], fate, student) for f in attempt.uploads
                 ]
+    before = repr(class_list)
+    for person in class_list.people:
+        if person.id in newest:
+            remember_key(person, newest[person.id].student)
+    if repr(class_list) != before:
+        write_class(course, class_list)
     return collected
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import count
 
 ID_BYTES = 100  # nbgrader's gradebook allows 128, which leaves room for a suffix
 
@@ -24,6 +25,14 @@ def safe_id(text: str, room: int = ID_BYTES) -> str:
 def collision_key(name: str) -> str:
     """Return the same text for any two names that some file system takes for one."""
     return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).upper().casefold())
+
+
+def free_id(wanted: str, taken: set[str]) -> str:
+    """Return an id whose `collision_key` is not taken, and take it."""
+    candidates = (wanted if number == 1 else f"{wanted}~{number}" for number in count(1))
+    found = next(c for c in candidates if collision_key(c) not in taken)
+    taken.add(collision_key(found))
+    return found
 
 
 def words(text: str) -> list[str]:

@@ -6,7 +6,6 @@ from datetime import UTC
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, files_in, mirror, write_whole
 from autograder.course.submission import (
-    ROSTER_KEYS,
     TIMESTAMP,
     Chooser,
     Doubt,
@@ -36,11 +35,12 @@ class StudentFolder:
         self.receipt = read_receipt(assignment.course, assignment.name, student.id)
         self.changed = False
 
-    def take(self, attempts: list[Attempt], on_purpose: bool) -> list[bool]:
+    def take(self, attempts: list[Attempt], on_purpose: bool, saved: float) -> list[bool]:
         """Store a download's attempts, given oldest first, and return whether each one counts.
 
         The last with a notebook counts, and those after it are put beside that notebook.
-        `on_purpose` is for a notebook that the instructor gave by itself.
+        `on_purpose` is for a notebook that the instructor gave by itself. `saved` is when the
+        download was saved.
         """
         before, counts = repr(self.receipt), [False] * len(attempts)
         labels = [_label(attempt) for attempt in attempts]
@@ -54,6 +54,10 @@ class StudentFolder:
             counts[later] = self._add(attempts[later], labels[later])
         if main >= 0 and counts[main]:
             self._doubt_order(attempts, main)
+        if not self._lms.key_lasts and any(counts) and saved > self.receipt.downloaded:
+            self.receipt.downloaded = saved
+            if self.receipt.doubt is Doubt.NEWER_WORK:
+                self.receipt.doubt, self.receipt.clock_time = Doubt.TIME_NOT_READ, None
         if self.changed or repr(self.receipt) != before:
             write_receipt(self._assignment.course, self._assignment.name, self.receipt)
         # Last, so that originals with no receipt beside them always mean a receipt that was lost.
@@ -87,6 +91,9 @@ class StudentFolder:
             stored = self._files_of(attempt)
             if is_older or on_purpose:
                 stored.files = self._work_to_keep() | stored.files
+            elif receipt.given_time and label != last:
+                # That was the time of other work. An LMS says below what it knows of this one.
+                receipt.given_time, receipt.doubt = None, Doubt.TIME_NOT_READ
             self._place(stored, attempt, label)
         self._set_student(attempt)
         if not by_hand:
@@ -142,8 +149,7 @@ class StudentFolder:
             return
         # Feedback goes to the newest upload, which may be one that was added to this attempt.
         if is_newest or self.changed or not self.receipt.added:
-            from_roster = {key: known.keys[key] for key in ROSTER_KEYS if key in known.keys}
-            self.receipt.student = replace(attempt.student, keys=attempt.student.keys | from_roster)
+            self.receipt.student = attempt.student
 
     def _set_time(self, attempt: Attempt, label: str) -> None:
         receipt, is_new = self.receipt, label != self.receipt.from_lms
@@ -151,6 +157,7 @@ class StudentFolder:
             return
         if is_new:
             receipt.added_time, receipt.added_late = None, False
+            receipt.replaced_time = receipt.clock_time or receipt.replaced_time
         receipt.from_lms, receipt.order = label, attempt.order
         if self._lms.marks_late_work:
             receipt.late = attempt.late
@@ -158,8 +165,10 @@ class StudentFolder:
         if is_new or self._lms.gives_times:
             clock_time = attempt.clock_time.isoformat() if attempt.clock_time else None
             tells_lateness = self._lms.gives_times or self._lms.marks_late_work
-            if tells_lateness or receipt.doubt is not Doubt.LOST_RECEIPT:
+            if tells_lateness:
                 receipt.doubt = Doubt.UNREADABLE_TIME if attempt.unreadable_time else None
+            elif receipt.doubt is not Doubt.LOST_RECEIPT:
+                receipt.doubt = Doubt.TIME_NOT_READ
             if attempt.clock_time and (self.changed or clock_time != receipt.clock_time):
                 in_utc = self._assignment.settings.aware(attempt.clock_time).astimezone(UTC)
                 receipt.stamp = f"{in_utc:%Y-%m-%d %H:%M:%S.%f} UTC"

@@ -1,5 +1,7 @@
 """Write an assignment's folder in `results/`: scores, feedback pages and the report."""
 
+import functools
+
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, files_in, write_whole
 from autograder.course.gradebook.ledger import Ledger
@@ -7,28 +9,48 @@ from autograder.results.pages import TEMPLATES, render
 from autograder.results.pictures import pictures_by_question
 from autograder.results.report import report_html
 from autograder.results.scores_file import write_scores
-from autograder.results.standing import Standings
+from autograder.results.standing import Standing, Standings
 from autograder.results.tables import scores_csv
 
 
 def write_results(assignment: Assignment, standings: Standings, ledger: Ledger) -> None:
     course = assignment.course
     folder = course.results(assignment.name)
-    write_scores(assignment, ledger, scores_csv(assignment, standings.students))
-    _write_feedback(assignment, standings)
-    everyone = {path.name for path in course.root.glob("submitted/[!.]*") if path.is_dir()}
-    absent = sorted(everyone - {standing.student.id for standing in standings.students})
+    write_scores(assignment, ledger, scores_csv(assignment, standings.people))
+    # The report links to a page for each submission, which may be named after a group.
+    for name, standing in {s.student.id: s for s in standings.students + standings.people}.items():
+        if page := _new_page(assignment, standing):
+            write_whole(course.feedback(assignment.name, name), page)
+    absent = absent_names(assignment, standings)
     write_whole(folder / "report.html", report_html(assignment, standings, absent))
 
 
-def _write_feedback(assignment: Assignment, standings: Standings) -> None:
-    """A page ends with a digest of all that it shows, and is written only if that has changed."""
-    name = assignment.name
-    design = digest([assignment.fingerprint, digest_of_files(files_in(TEMPLATES))])
-    for standing in standings.students:
-        page = assignment.course.feedback(name, standing.student.id)
-        pictures = pictures_by_question(assignment, standing)
-        stamp = f"<!-- {digest([design, repr(standing), repr(pictures)])} -->\n"
-        if not page.exists() or not page.read_bytes().endswith(stamp.encode()):
-            html = render("feedback.html", assignment=name, standing=standing, pictures=pictures)
-            write_whole(page, html + stamp)
+def absent_names(assignment: Assignment, standings: Standings) -> list[str]:
+    """Without a class list, the class is everyone who has handed in any assignment."""
+    course = assignment.course
+    if course.class_file.exists():
+        return sorted(person.label for person in standings.absent)
+    everyone = {path.name for path in course.root.glob("submitted/[!.]*") if path.is_dir()}
+    return sorted(everyone - {standing.student.id for standing in standings.students})
+
+
+def feedback_page(assignment: Assignment, standing: Standing) -> bytes:
+    stored = assignment.course.feedback(assignment.name, standing.student.id)
+    return _new_page(assignment, standing) or stored.read_bytes()
+
+
+def _new_page(assignment: Assignment, standing: Standing) -> bytes | None:
+    """A page ends with a digest of all that it shows, and is made only if that has changed."""
+    name, pictures = assignment.name, pictures_by_question(assignment, standing)
+    page = assignment.course.feedback(name, standing.student.id)
+    shown = [assignment.fingerprint, _design(), repr(standing), repr(pictures)]
+    stamp = f"<!-- {digest(shown)} -->\n"
+    if page.exists() and page.read_bytes().endswith(stamp.encode()):
+        return None
+    html = render("feedback.html", assignment=name, standing=standing, pictures=pictures)
+    return (html + stamp).encode("utf-8", "replace")
+
+
+@functools.cache
+def _design() -> str:
+    return digest_of_files(files_in(TEMPLATES))

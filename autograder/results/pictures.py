@@ -18,7 +18,7 @@ def pictures_by_question(assignment: Assignment, standing: Standing) -> dict[str
     ]
     if not questions:
         return {}
-    folder = assignment.course.autograded(assignment.name, standing.student.id)
+    folder = assignment.course.autograded(assignment.name, standing.work)
     attachments = {
         cell_key(file.stem, cell): cell.get("attachments", {})
         for file in folder.glob("*.ipynb")

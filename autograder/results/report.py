@@ -97,7 +97,7 @@ def _concerns(standing: Standing) -> list[str]:
         return [f"Not scored, {standing.status}."]
     concerns = list(filter(None, [*standing.holds, *standing.notes, standing.lateness.doubt]))
     if hold := standing.lateness.hold:
-        concerns.append(f"No final grade: {hold.reason}. {hold.advice} Or give `handed_in`.")
+        concerns.append(f"No final grade: {hold.reason}. {hold.advice}")
     for item in standing.items:
         if item.verdict and item.verdict.mistake in (STOPPED, BORROWED):
             concerns.append(f"`{item.question.column}`: {item.verdict.mistake}.")

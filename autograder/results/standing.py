@@ -1,13 +1,17 @@
 """Where each student stands: automatic scores, marks and the late penalty, put together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.course.assignment import Assignment, Question
 from autograder.course.gradebook.ledger import Ledger, Mark
+from autograder.course.people import Person, read_class
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.submission import Student, Submission
-from autograder.results.lateness import Deadlines, Lateness
+from autograder.intake.people.directory import Directory
+from autograder.results.lateness import Deadlines, Hold, Lateness, held
+from autograder.results.owners import Work, find_owners
+from autograder.results.slip_days import SlipDays
 from labkit.checking.verdict import Verdict
 
 
@@ -33,6 +37,9 @@ class Standing:
     lateness: Lateness
     items: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    work: str = ""  # the id of the submission, which a group's members share
+    owner: str = ""  # the id for the term, if this is one person's standing
+    group: str = ""
 
     @property
     def total(self) -> float | None:
@@ -77,23 +84,77 @@ class Standing:
 class Standings:
     """A class. `unmatched` are the names in the settings that belong to no submission."""
 
-    students: list[Standing]
+    students: list[Standing]  # one for each submission that counts
     unmatched: list[str]
+    people: list[Standing] = field(default_factory=list)  # the same, with a group's for each member
+    works: list[Work] = field(default_factory=list)
+    absent: list[Person] = field(default_factory=list)  # in the class list, with no work
+
+
+def counted_submissions(
+    assignment: Assignment, submissions: Mapping[str, Submission], ledger: Ledger
+) -> dict[str, Submission]:
+    """Leave out copies of a group's work, and work that was decided against."""
+    works = _works(assignment, submissions, ledger, Directory(read_class(assignment.course)))
+    return {work.ids[0]: work.copies[0] for work in works}
+
+
+def _works(
+    assignment: Assignment,
+    submissions: Mapping[str, Submission],
+    ledger: Ledger,
+    directory: Directory,
+) -> list[Work]:
+    """Of identical copies, the one that has been marked or graded comes first."""
+    course, settings = assignment.course, assignment.settings
+    works = find_owners(course, settings, directory, assignment.name, submissions)
+    if copied := [work for work in works if len(work.copies) > 1]:
+        graded, marks = ledger.students(), ledger.marks()
+        for work in copied:
+            given = {id_: {k: m for k, m in marks[id_].items() if m != Mark()} for id_ in work.ids}
+            work.copies.sort(key=lambda c: (not given[c.student.id], c.student.id not in graded))
+            work.other_marks = [n for n in work.ids if given[n] not in ({}, given[work.ids[0]])]
+    return works
 
 
 def class_standings(
     assignment: Assignment, submissions: Mapping[str, Submission], ledger: Ledger
 ) -> Standings:
     results, marks = ledger.results(), ledger.marks()
-    students = [submission.student for submission in submissions.values()]
-    deadlines = Deadlines(assignment.settings, assignment.name, students)
-    standings = [
-        _standing(
-            assignment, submission, results.get(name), marks[name], deadlines.lateness(submission)
+    directory = Directory(read_class(assignment.course))
+    works = _works(assignment, submissions, ledger, directory)
+    deadlines = Deadlines.of_class(assignment.settings, assignment.name, works, directory)
+    slip_days, standings = SlipDays(assignment, directory), []
+    by_person: dict[tuple[str, str], Standing] = {}
+    for work in works:
+        name, late = work.ids[0], deadlines.of_work(work)
+        if work.other_marks:
+            late = held(Hold.RIVALS, f"A copy has other marks: {', '.join(work.other_marks)}.")
+        standing = _standing(assignment, work.copies[0], results.get(name), marks[name], late)
+        standing = replace(standing, work=name, group=work.group)
+        members = [
+            replace(
+                standing, student=student, owner=id_, lateness=slip_days.spent_on(late, work, id_)
+            )
+            for id_, student in zip(work.owners, work.students, strict=True)
+        ]
+        for member in members:
+            # While a group has several submissions, a member is shown with their own.
+            if (key := (member.student.id, member.owner)) not in by_person or key[0] == name:
+                by_person[key] = member
+        shared = {member.lateness for member in members}
+        late = (
+            shared.pop()
+            if len(shared) == 1
+            else Lateness(None, f"{late.told}, less your slip days")
         )
-        for name, submission in submissions.items()
-    ]
-    return Standings(standings, deadlines.unmatched)
+        standings.append(
+            replace(standing, lateness=late, owner="" if work.group else work.owners[0])
+        )
+    present = {person for work in works for person in [*work.people, *work.could_be]}
+    absent = [p for p in directory.class_list.people if p.listed and p not in present]
+    people = [by_person[key] for key in sorted(by_person)]
+    return Standings(standings, deadlines.unmatched, people, works, absent)
 
 
 def _standing(

@@ -1,13 +1,13 @@
 """`scores.csv` for an assignment, and `term.csv` for all of them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from autograder.course.assignment import Assignment
+from autograder.course.people import ClassList, Person
 from autograder.course.spreadsheet import csv_bytes
-from autograder.course.submission import EMAIL, NAMESAKE
-from autograder.results.standing import Standing
+from autograder.results.lateness import count_days
+from autograder.results.standing import Standing, Standings
 
 ABSENT = "not submitted"
 
@@ -34,55 +34,47 @@ def _notes(standing: Standing) -> str:
         for item in standing.items
         for comment in item.comments
     )
+    group = f"group {standing.group}, submission {standing.work}" if standing.group else ""
+    late = standing.lateness.told
     return " | ".join(
-        filter(
-            None, [*standing.holds, unmarked, standing.lateness.told, *standing.notes, *comments]
-        )
+        filter(None, [*standing.holds, unmarked, late, group, *standing.notes, *comments])
     )
 
 
-def term_csv(term: Mapping[str, list[Standing]]) -> bytes:
+def term_csv(term: Mapping[str, Standings], class_list: ClassList, slip_days: int) -> bytes:
     """A grade or the reason for none in each cell. A total waits until all its parts are final."""
-    people = _people(term)
-    students = {person: [s.student for s in work.values()] for person, work in people.items()}
-    uses = Counter(seen_as[0].id for seen_as in students.values())
-    out_of = sum(standings[0].out_of for standings in term.values())
+    people = {person.id: person for person in class_list.people}
+    class_ids = set(people)
+    work: dict[Person, dict[str, Standing]] = defaultdict(dict)
+    for name, standings in term.items():
+        could_be = {each.ids[0]: each.could_be for each in standings.works}
+        known = {each.ids[0] for each in standings.works if each.people}
+        for standing in standings.people:
+            owner = standing.owner
+            if standing.work not in known and owner in class_ids:
+                owner = f"{owner} ({name})"  # The id is that of someone else in the class.
+            for person in could_be[standing.work]:
+                work[people[person.id]].setdefault(name, standing)
+            if not could_be[standing.work]:
+                person = people.setdefault(
+                    owner, Person(owner, standing.student.name, listed=False)
+                )
+                work[person][name] = standing
+    out_of = sum(standings.students[0].out_of for standings in term.values())
     rows = []
-    for person, work in people.items():
-        student, name = students[person][0].id, students[person][-1].name
-        if uses[student] > 1:
-            student = f"{student} ({person.email or person.assignment})"
-        own = list(map(work.get, term))
+    for person in people.values():
+        if not (person.listed or work[person]):
+            continue
+        own = list(map(work[person].get, term))
         cells = [ABSENT if s is None else s.outstanding or number(s.final) for s in own]
         finals = [standing.final for standing in own if standing]
         total = None if None in finals else sum(filter(None, finals))
-        rows.append([student, name, *cells, number(total), number(out_of)])
-    header = ["student", "name", *term, "total", "out_of"]
+        used = {name: standing.lateness.slip_days for name, standing in work[person].items()}
+        left = None if None in used.values() else slip_days - sum(filter(None, used.values()))
+        notes = [f"{name}: {count_days(days, 'slip ')}" for name, days in used.items() if days]
+        notes += [] if person.listed or not class_list.people else ["not in the roster"]
+        row = [person.id, person.name, *cells, number(total), number(out_of), person.contact]
+        rows.append([*row, *[number(left)] * bool(slip_days), " | ".join(notes)])
+    header = ["student", "name", *term, "total", "out_of", "contact"]
+    header += [*["slip_days_left"] * bool(slip_days), "notes"]
     return csv_bytes([header, *sorted(rows)], key_columns=[0])
-
-
-class _Person(NamedTuple):
-    email: str = ""
-    student: str = ""
-    assignment: str = ""  # of work that could be one of several people's
-
-
-def _people(term: Mapping[str, list[Standing]]) -> dict[_Person, dict[str, Standing]]:
-    """Group work by e-mail address where a roster gave one: in Moodle, an id is only a name."""
-    addresses: dict[str, set[str]] = defaultdict(set)
-    shared = set()
-    for student in (standing.student for standings in term.values() for standing in standings):
-        addresses[student.id] |= {student.keys.get(EMAIL, "")} - {""}
-        if NAMESAKE in student.keys or len(addresses[student.id]) > 1:
-            shared.add(student.id)
-    people: dict[_Person, dict[str, Standing]] = defaultdict(dict)
-    for name, standings in term.items():
-        for standing in sorted(standings, key=lambda s: EMAIL not in s.student.keys):
-            student = standing.student
-            implied = "" if student.id in shared else "".join(addresses[student.id])
-            email = student.keys.get(EMAIL, implied)
-            person = _Person(email) if email else _Person(student=student.id)
-            if name in people.get(person, ()) or (student.id in shared and not email):
-                person = _Person(student=student.id, assignment=name)
-            people[person][name] = standing
-    return people

@@ -201,8 +201,9 @@ def test_a_later_attempt_with_no_notebook_is_put_beside_it(course, system, downl
     assert set(current(course).files) == {f"{PCA}.ipynb", "essay.pdf"}
     assert counted(course) == A
     # The PDF is late, where the LMS tells, so a person decides which time counts.
-    assert lateness(course).hold is (None if system in ("moodle", "folder") else Hold.LATE_FILE)
-    if system != "canvas":
+    holds = {"moodle": Hold.TIME_NOT_READ, "folder": None}
+    assert lateness(course).hold is holds.get(system, Hold.LATE_FILE)
+    if system not in ("canvas", "moodle"):
         assert lateness(course, f"extensions = {{{course.students(PCA)[0]} = 1}}").share == 0
 
 

@@ -155,27 +155,3 @@ def test_an_old_worksheet_does_not_undo_a_newer_one(course):
     send(course, "moodle", [HEADER, row(7, status="Draft (not submitted)")])
     send(course, "moodle", [HEADER, row(7, status=f"{SUBMITTED} - 1 day late", time=LATE)])
     assert send(course, "moodle", [HEADER, row(7)])[0]["Grade"] == "12"
-
-
-def test_the_term_follows_e_mail_addresses_and_not_names(course):
-    def roster(first, name):
-        people = [("Wei Wang", "w1@example.edu"), ("Wei Wang", "w2@example.edu"), (name, "a@b.edu")]
-        return [HEADER, *(row(number, *person) for number, person in enumerate(people, first))]
-
-    def handed_in():
-        rows = term_table(course).items()
-        return {
-            student: [r[name] != "not submitted" for name in (KMEANS, PCA)] for student, r in rows
-        }
-
-    give_full_marks(course, [folder("Wei Wang", 1), folder("Ann Old", 3)], KMEANS)
-    send(course, "moodle", roster(1, "Ann Old"), KMEANS)
-    give_full_marks(course, [folder("Wei Wang", 12), folder("Ann New", 13)])
-    assert handed_in()["Wei-Wang (w1@example.edu)"] == [True, False]
-    send(course, "moodle", roster(11, "Ann New"))
-    assert handed_in() == {
-        "Ann-Old": [True, True],
-        "Wei-Wang (w1@example.edu)": [True, False],
-        "Wei-Wang (w2@example.edu)": [False, True],
-    }
-    assert term_table(course)["Ann-Old"]["name"] == "Ann New"

@@ -154,7 +154,7 @@ def test_each_lms_gets_grades_and_feedback_back(tmp_path, system):
         assert "Not sent, late by an unknown time" in export(
             course, system, tmp_path / "roster.csv"
         )
-    assert ("2 came with no time" in told) == (system == "moodle")
+    assert ("has not been read yet" in told) == (system == "moodle")
     if system != "brightspace":
         time = f'[assignments.03-pca.handed_in]\n"{ids["tardy"]}" = {LATE.isoformat()}'
         course.settings_file.write_text(SETTINGS + time)

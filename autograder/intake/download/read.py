@@ -1,11 +1,13 @@
 """Open a class's work, as an LMS or a plain folder gives it, and account for every file."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.errors import UserError
+from autograder.course.people import ClassList
 from autograder.course.submission import Student
 from autograder.intake.download.identity import identify
 from autograder.intake.download.recognise import is_whole_class, recognise
@@ -13,6 +15,7 @@ from autograder.intake.download.records import Attempt, Fate, File, FileFate, li
 from autograder.intake.download.unpack import Unpacker
 from autograder.intake.limits import Refused
 from autograder.intake.lms.base import Lms
+from autograder.intake.people.directory import Directory
 
 _WHOLE_CLASS = "holds the work of several students; grade that zip or folder by itself"
 
@@ -26,7 +29,11 @@ class Download:
 
 @contextmanager
 def open_download(
-    path: Path, scratch: Path, known: Mapping[str, Student] = {}, assignment: str = ""
+    path: Path,
+    scratch: Path,
+    known: Mapping[str, Student] = {},
+    assignment: str = "",
+    class_list: ClassList | None = None,
 ) -> Iterator[Download]:
     """Open a zip, a folder or a single notebook. Files can be read until the block ends.
 
@@ -36,7 +43,8 @@ def open_download(
     scratch.unlink(missing_ok=True)
     try:
         try:
-            download = _read(path, Unpacker(scratch), known, assignment)
+            directory = Directory(class_list or ClassList())
+            download = _read(path, Unpacker(scratch), known, assignment, directory)
         except Refused as reason:
             raise UserError(
                 f"{path} {reason}. Nothing was read from it. Download it again, or remove the "
@@ -50,17 +58,25 @@ def open_download(
 
 
 def _read(
-    path: Path, unpacker: Unpacker, known: Mapping[str, Student], assignment: str
+    path: Path,
+    unpacker: Unpacker,
+    known: Mapping[str, Student],
+    assignment: str,
+    directory: Directory,
 ) -> Download:
     files = unpacker.unpack_download(path)
-    lms, attempts = recognise([f for f in files if not f.is_litter], path.stem, assignment, known)
+    work, support = (
+        [f for f in files if not f.is_litter],
+        functools.partial(directory.support, assignment),
+    )
+    lms, attempts = recognise(work, path.stem, assignment, {*known, *directory.by_id}, support)
     if not attempts:
         raise UserError(
             f"{path} holds no submissions. Give the zip that your LMS made, or a folder of "
             "<student>.ipynb files."
         )
     unused = list(_unused(lms, files, attempts))
-    identify(lms, attempts, known, assignment)
+    identify(lms, attempts, known, assignment, directory)
     for attempt in attempts:
         unpacker.unpack_attempt(attempt)
         if lms.by_hand and is_whole_class(attempt):

@@ -4,17 +4,17 @@ from collections.abc import Collection
 
 from autograder.intake.download.records import Attempt, File, Level
 from autograder.intake.lms import BY_FILE_NAME, PLAIN_FOLDER
-from autograder.intake.lms.base import Item, Lms
+from autograder.intake.lms.base import Item, Lms, Support
 from autograder.intake.lms.folder import CLASS_FOLDERS, owner
 from autograder.intake.names import nfc, words
 
 
 def recognise(
-    files: list[File], source: str, assignment: str, known: Collection[str]
+    files: list[File], source: str, assignment: str, known: Collection[str], support: Support
 ) -> tuple[Lms, list[Attempt]]:
     """Return the LMS and each attempt. Files that belong to nobody are left out."""
     level = Level(files)
-    while not (found := _lms_of(level)):
+    while not (found := _lms_of(level, support)):
         inner = _unwrapped(level, source, assignment, known)
         if inner is None:
             return PLAIN_FOLDER, PLAIN_FOLDER.attempts_in(level, known)
@@ -23,9 +23,9 @@ def recognise(
     return lms, lms.attempts(items)
 
 
-def _lms_of(level: Level) -> tuple[Lms, list[Item]] | None:
+def _lms_of(level: Level, support: Support = lambda name, key: 0) -> tuple[Lms, list[Item]] | None:
     """Return the LMS that named at least half of the work at this level, and its items."""
-    named = [(lms, lms.items(level)) for lms in BY_FILE_NAME]
+    named = [(lms, lms.items(level, support)) for lms in BY_FILE_NAME]
     lms, items = max(named, key=lambda pair: len(pair[1]))
     work = {nfc(name) for name in level.items if name in level.folders or _is_gradable(name)}
     others = work - {match.string for match, _ in items}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 
 from autograder.course.dates import read_date
@@ -15,6 +15,8 @@ from autograder.intake.sample_class import SampleStudent, SampleSubmission
 
 # A file or folder that the LMS named: the parts of its name, and the files in it.
 Item = tuple[re.Match[str], list[File]]
+# How far the class list agrees that a name and an id belong together.
+Support = Callable[[str, str], int]
 SampleFiles = Iterator[tuple[str, bytes]]
 
 
@@ -37,6 +39,9 @@ class Lms:
     roster: type[Roster]
     person_part = "id"  # the group of `pattern` that differs between two people
     feedback_ending = ""  # follows `keys["feedback"]` in the feedback zip; empty if there is no zip
+    key_lasts = (
+        True  # if not, a person has another in each assignment, and its roster has the times
+    )
     gives_times = False
     marks_late_work = False  # if so, work that is not marked late is on time
     deducts_for_lateness = False  # if so, it may apply its own late policy to an imported grade
@@ -56,7 +61,7 @@ class Lms:
     def match(self, name: str) -> re.Match[str] | None:
         return re.fullmatch(self.pattern, name, re.DOTALL)
 
-    def items(self, level: Level) -> list[Item]:
+    def items(self, level: Level, support: Support) -> list[Item]:
         """Return the files and folders at this level that this LMS could have named."""
         return [(m, files) for name, files in level.items.items() if (m := self.match(nfc(name)))]
 
@@ -86,6 +91,14 @@ class Lms:
         if student and student.keys.get(self.key, student.id) == student.id:
             return [student] if nfc(attempt.lms_id) in student.id else []
         return []
+
+    def is_another(self, student: Student, assignment: str) -> bool:
+        """Tell whether a student who was not found by key has a key of their own here."""
+        return self.key in student.keys and not self.by_hand
+
+    def could_be(self, name: str, listed: str) -> bool:
+        """Tell whether a name in the download may be that of a row with the same key."""
+        return True
 
     def preferred_id(self, attempt: Attempt, unique_name: bool) -> str:
         """Return the id that a new student gets if it is free."""

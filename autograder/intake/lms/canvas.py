@@ -11,6 +11,7 @@ from autograder.intake.lms.base import (
     KnownStudents,
     Lms,
     SampleFiles,
+    Support,
     files_of,
     grouped,
 )
@@ -38,6 +39,14 @@ class CanvasRoster(Roster):
     @staticmethod
     def is_header(row: Row, below: Row) -> bool:
         return {"student", "id"} <= titles(row) or {"lastname", "id", "section"} <= titles(row)
+
+    @staticmethod
+    def has_own_keys(row: Row, below: Row) -> bool:
+        marks = {"sisuserid", "sisloginid", "currentscore", "pointspossible"}
+        return not marks.isdisjoint(titles(row + below))
+
+    def group_column(self) -> None:
+        """A column with such a title holds an assignment's grades."""
 
     def locate(self) -> None:
         self.table.respell(*self._DETAILS)
@@ -95,8 +104,9 @@ class Canvas(Lms):
     feedback_ending = "feedback"
     marks_late_work = deducts_for_lateness = True
 
-    def items(self, level: Level) -> list[Item]:
-        items = _with_numbered_groups(super().items(level))
+    def items(self, level: Level, support: Support) -> list[Item]:
+        items = _with_numbered_groups(super().items(level, support))
+        items = [(_best_reading(match, support), files) for match, files in items]
         return [] if _only_resembles_canvas(items) else items
 
     def attempts(self, items: list[Item]) -> list[Attempt]:
@@ -161,6 +171,18 @@ def _with_numbered_groups(items: list[Item]) -> list[Item]:
         return group if len(group["number"]) < shortest else match
 
     return [(read(match), files) for match, files in items]
+
+
+def _best_reading(match: re.Match[str], support: Support) -> re.Match[str]:
+    """Let the class list say which number in `team_2027_1001_5001_pca.ipynb` is the user's."""
+    text = match.string
+    ends = (found.start() for found in re.finditer(r"(?<=\d)_", text.partition(".")[0]))
+    readings = (
+        re.fullmatch(f"(?P<name>.{{{end}}})_{_AFTER_NAME}", text, re.DOTALL) for end in ends
+    )
+    if others := [reading for reading in readings if reading]:
+        return max([match, *others], key=lambda m: support(m["name"] or "", m["id"]))
+    return match
 
 
 def _suffix(upload: str) -> str | None:

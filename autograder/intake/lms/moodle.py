@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.course.dates import read_date
 from autograder.course.errors import UserError
-from autograder.course.submission import ROSTER_KEYS, Student
+from autograder.course.submission import Student
 from autograder.intake.download.records import Attempt
 from autograder.intake.lms.base import (
     Item,
@@ -31,7 +31,6 @@ _STATE = re.compile(
 )
 _LATE = re.compile(r"(?i)\d \w+ late")
 _EXTENSION = re.compile(r"(?i)extension granted until:? (.+?)(?: -|$)")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 class MoodleRoster(Roster):
@@ -54,6 +53,11 @@ class MoodleRoster(Roster):
         wide = sum(map(bool, row)) >= 5
         return wide and bracketed and bool(MoodleRoster._PARTICIPANT.fullmatch(first))
 
+    has_own_keys = is_header
+
+    def group_column(self) -> int | None:
+        return self._group
+
     def locate(self) -> None:
         table = self.table
         if table.find("Identifier") is not None:
@@ -67,7 +71,6 @@ class MoodleRoster(Roster):
         self.identifiers = [first, *details]
         self._group = table.find("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
         self._changeable = table.find("Grade can be changed", "Bewertung kann geändert werden")
-        self._email = table.find_all("Email address")
         self._status = table.find("Status")
         self._modified = table.find("Last modified (submission)")
         self.comment = table.find(*self._COMMENT)
@@ -114,8 +117,6 @@ class MoodleRoster(Roster):
         return match[1] if match else ""
 
     def hand_in(self, row: Row) -> HandIn:
-        details = (row[column] for column in [*self._email, *self.identifiers])
-        email = next(filter(_EMAIL.fullmatch, details), "").casefold()
         status, modified = ("" if c is None else row[c] for c in (self._status, self._modified))
         state, extension = _STATE.match(status), _EXTENSION.search(status)
         try:
@@ -126,9 +127,9 @@ class MoodleRoster(Roster):
             # A draft is one whenever it was saved.
             state = state if state and state["draft"] else None
         if not state:
-            return HandIn(email, is_readable=False)
+            return HandIn(is_readable=False)
         late, draft = bool(_LATE.search(status)), bool(state["draft"])
-        return HandIn(email, True, bool(state["work"]), time, late, draft, until)
+        return HandIn(True, bool(state["work"]), time, late, draft, until)
 
     def is_locked(self, row: Row) -> bool:
         return self._changeable is not None and row[self._changeable].lower() in ("no", "nein")
@@ -172,6 +173,7 @@ class Moodle(Lms):
         r"(?P<name>.*?)(?:_(?P<id>\d+))?_assign(?:submission|feedback)_[a-z]+(?:_(?P<file>.*))?"
     )
     feedback_ending = "/feedback"
+    key_lasts = False
 
     def attempts(self, items: list[Item]) -> list[Attempt]:
         attempts = []
@@ -204,14 +206,20 @@ class Moodle(Lms):
     ) -> list[Student]:
         # A student whom Moodle has not named, as after a lost receipt, is known by their id.
         for wanted in (self.preferred_id(attempt, False), self.preferred_id(attempt, unique_name)):
-            if wanted in known.by_id and known.by_id[wanted].keys.keys() <= {"stem", *ROSTER_KEYS}:
+            if wanted in known.by_id and known.by_id[wanted].keys.keys() <= {"stem"}:
                 return [known.by_id[wanted]]
         if not unique_name or attempt.name == _ANONYMOUS:
             return []
         namesakes = known.by_key["moodle_name", nfc(attempt.name)]
         # Someone with another number in this same assignment is another person.
-        seen_in = {v for s in namesakes for k, v in s.keys.items() if k.startswith("participant ")}
-        return [] if known.assignment and known.assignment in seen_in else namesakes
+        return [] if any(self.is_another(s, known.assignment) for s in namesakes) else namesakes
+
+    def is_another(self, student: Student, assignment: str) -> bool:
+        seen_in = {v for k, v in student.keys.items() if k.startswith("participant ")}
+        return bool(assignment) and assignment in seen_in
+
+    def could_be(self, name: str, listed: str) -> bool:
+        return _could_be(name, listed)
 
     def preferred_id(self, attempt: Attempt, unique_name: bool) -> str:
         if unique_name and attempt.name not in ("", _ANONYMOUS):

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.course.submission import Student
-from autograder.intake.names import joined_words
+from autograder.intake.names import joined_words, words
 from autograder.intake.roster.members import By, Member, Members
 from autograder.intake.roster.table import Row, Table
 
@@ -23,7 +23,6 @@ class Column:
 class HandIn:
     """What a roster says of one student's work. Times are as the LMS showed them, with no zone."""
 
-    email: str = ""
     is_readable: bool = True
     has_work: bool = False
     time: datetime | None = None
@@ -54,6 +53,22 @@ class Roster:
     @staticmethod
     def is_header(row: Row, below: Row) -> bool:
         raise NotImplementedError
+
+    @staticmethod
+    def has_own_keys(row: Row, below: Row) -> bool:
+        """Tell whether a header is surely this system's, and holds ids that no other table has."""
+        return False
+
+    def group_column(self) -> int | None:
+        exact = self.table.find("Group", "Group name", "Team", "Team name", "Groups")
+        loose = [
+            index
+            for index, title in enumerate(map(words, self.table.header))
+            if {"group", "team"}.intersection(title)
+            and len(title) < 3
+            and not title[-1].isdecimal()
+        ]
+        return loose[0] if exact is None and len(loose) == 1 else exact
 
     def locate(self) -> None:
         raise NotImplementedError

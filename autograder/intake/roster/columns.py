@@ -32,6 +32,11 @@ class _Title:
         return any(word[:5] in "".join(other.topic) or word in initials for word in clues)
 
 
+def same_title(assignment: str, title: str) -> bool:
+    ours, theirs = _Title(assignment), _Title(title)
+    return ours.parts == theirs.parts or ours.means(theirs)
+
+
 def choose_column(
     columns: list[Column], header: Row, assignment: str, asked: str | None
 ) -> Column | None:

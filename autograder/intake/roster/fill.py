@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from autograder.intake.roster.table import Row, Trimmed, format_number, parse_nu
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _NOT_ASSIGNED = "n/a"
+ROUNDED = re.compile(r"(?i)\d[.,]\d+e\+\d+")
 _DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d\d?)$")
 # In a worksheet that it writes, Moodle removes tags and ends each paragraph with three spaces.
 _OUR_COMMENT = re.compile(r"<p>Autograder: .*?</p>|Autograder: .*?(?: {3}|$)", re.DOTALL)
@@ -52,10 +54,11 @@ def fill_roster(
     max_points: float,
     grades: list[Grade],
     column: str | None = None,
+    lines: Mapping[str, int | None] = {},
 ) -> Filled:
     """Return the roster as UTF-8 CSV with one column filled, and what to tell the instructor."""
     students = [grade.student for grade in grades]
-    roster, matches, notes = open_matched(system, path, students)
+    roster, matches, notes = open_matched(system, path, students, lines)
     _restore_decimal_points(roster)
     hand_ins = (roster.hand_in(members[0].rows[0]) for members in matches.found.values())
     if unread := sum(not hand_in.is_readable for hand_in in hand_ins if hand_in):
@@ -77,13 +80,13 @@ def fill_roster(
 
 
 def open_matched(
-    system: str, path: Path, students: list[Student]
+    system: str, path: Path, students: list[Student], lines: Mapping[str, int | None] = {}
 ) -> tuple[Roster, Matches, list[str]]:
     """Return the roster, each student's rows in it, and what to tell the instructor."""
     roster = _open(system, path)
     notes: list[str] = []
-    roster.index(_student_rows(roster, path, notes), students)
-    matches = match_students(roster, students)
+    roster.index(student_rows(roster, path, notes), students)
+    matches = match_students(roster, students, lines)
     _check_overlap(system, roster, path, students, matches)
     return roster, matches, notes
 
@@ -109,7 +112,7 @@ def _restore_decimal_points(roster: Roster) -> None:
                 row[column.index] = _DECIMAL_COMMA.sub(r"\1.\2", row[column.index])
 
 
-def _system_of(row: Row, below: Row) -> str | None:
+def system_of(row: Row, below: Row) -> str | None:
     return next((lms.name for lms in BY_ROSTER_HEADER if lms.roster.is_header(row, below)), None)
 
 
@@ -117,7 +120,7 @@ def _open(system: str, path: Path) -> Roster:
     if system not in LMS_NAMES:
         raise UserError(f"Cannot export to {system!r}. Choose {', '.join(sorted(LMS_NAMES))}.")
     steps = f"{system.title()} gives it under {SYSTEMS[system].roster.export_steps}."
-    found = read_table(path, _system_of)
+    found = read_table(path, system_of)
     if found is None:
         raise UserError(f"{path} has no header row of a {system.title()} roster. {steps}")
     kind, table = found
@@ -129,17 +132,17 @@ def _open(system: str, path: Path) -> Roster:
     return SYSTEMS[system].roster(table)
 
 
-def _student_rows(roster: Roster, path: Path, notes: list[str]) -> list[Row]:
+def student_rows(roster: Roster, path: Path, notes: list[str]) -> list[Row]:
     """Undo what a spreadsheet does to ids, and drop rows of no student."""
     preamble = set(map(id, roster.preamble))
     kept, students = [], []
     for row in roster.table.rows:
         for index in roster.identifiers:
             row[index] = re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", row[index])
-        if re.fullmatch(r"(?i)\d[.,]\d+e\+\d+", roster.key(row)):
+        if ROUNDED.fullmatch(rounded := roster.key(row)):
             raise UserError(
-                f"A spreadsheet has rounded the id {roster.key(row)} in {path}. Export the roster "
-                "again, and give it without saving it from a spreadsheet."
+                f"A spreadsheet has rounded the id {rounded} in line {roster.table.line(row)} of "
+                f"{path}. Export the roster again, and do not save it from a spreadsheet."
             )
         if id(row) in preamble:
             kept.append(row)
@@ -154,6 +157,11 @@ def _student_rows(roster: Roster, path: Path, notes: list[str]) -> list[Row]:
         raise UserError(f"{path} lists no students. Export it again: {roster.export_steps}.")
     roster.table.rows = kept
     return students
+
+
+def check_column(roster: Roster, assignment: str, max_points: float, asked: str | None) -> None:
+    """Refuse a roster that cannot be filled, before anything is kept from it."""
+    _scale(_target(roster, assignment, max_points, asked, []), max_points, [])
 
 
 def _target(

@@ -1,6 +1,7 @@
 """Find each student's row in a roster. What could be two people is never guessed."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autograder.course.submission import Student
@@ -18,9 +19,20 @@ class Matches:
     notes: list[str]
 
 
-def match_students(roster: Roster, students: list[Student]) -> Matches:
-    groups = {s.id: roster.group(s) for s in students}
-    candidates = {s.id: groups[s.id] or _candidates(roster, s) for s in students}
+def match_students(
+    roster: Roster, students: list[Student], lines: Mapping[str, int | None] = {}
+) -> Matches:
+    """`lines` has the roster's line of each student in the class list, or None if it has none."""
+    at_line = {roster.table.line(row): m for m in roster.members.all.values() for row in m.rows}
+    groups = {s.id: set() if s.id in lines else roster.group(s) for s in students}
+    candidates = {}
+    for s in students:
+        if line := lines.get(s.id):
+            candidates[s.id] = {at_line[line]}
+        elif s.id in lines:  # By name, only a namesake could be found.
+            candidates[s.id] = roster.with_key_of(s)
+        else:
+            candidates[s.id] = groups[s.id] or _candidates(roster, s)
     ambiguous = {s.id for s in students if not groups[s.id] and len(candidates[s.id]) > 1}
     claims = Counter(m for s in students if s.id not in ambiguous for m in candidates[s.id])
     found, notes = {}, []

@@ -43,6 +43,10 @@ class Table:
     header: Row
     rows: list[Row]
     delimiter: str
+    lines: dict[int, int]  # in the file, by the `id` of each row
+
+    def line(self, row: Row) -> int:
+        return self.lines[id(row)]
 
     def find(self, *titles: str) -> int | None:
         """Return the column with the first of these titles, in any case or spacing."""
@@ -104,6 +108,7 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
     lines = islice(io.StringIO(text), first_line - 1, None)
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     rows: list[Row] = []
+    lines_read: list[int] = []
     try:
         for row in filter(any, (list(map(_trimmed, row)) for row in reader)):
             if rows and any(row[len(rows[0]) :]):
@@ -111,6 +116,7 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
             while not row[-1]:
                 row.pop()
             rows.append(row)
+            lines_read.append(first_line + reader.line_num - 1)
             if len(rows) * len(rows[0]) > limits.ROSTER_CELLS:
                 raise UserError(
                     f"{path} is over a roster's limit of {limits.ROSTER_CELLS:,} cells."
@@ -123,7 +129,8 @@ def _table(path: Path, text: str, delimiter: str, first_line: int) -> Table:
     padded = [row + [""] * (len(rows[0]) - len(row)) for row in rows]
     used = [column for column in range(len(rows[0])) if any(row[column] for row in padded)]
     header, *body = ([row[column] for column in used] for row in padded)
-    return Table(header, [row for row in body if row != header], delimiter)
+    numbers = dict(zip(map(id, body), lines_read[1:], strict=True))
+    return Table(header, [row for row in body if row != header], delimiter, numbers)
 
 
 def parse_number(cell: str) -> float | None:
