@@ -47,7 +47,7 @@ def _refresh(assignment: Assignment, explain: bool) -> None:
         if final and after.get(student, final) != final
     ]:
         tell(f"{name}: these final grades have changed, so export again: {', '.join(changed)}.")
-    if explain:
+    if explain or changed:
         tell(*deadline_summary(assignment, standings))
 
 

@@ -27,6 +27,8 @@ def run(file: Path | None, course: Path) -> None:
         check_roster(listing)
         merged = merge(opened, class_list, listing, "", is_whole=True)
         told = [*roster_summary(merged), *listing.notes]
+        if not listing.roster.names:
+            told.append(f"{file} has no column `name`, so new students are named by their ids.")
         if groups := read_groups(listing, merged.by_line):
             told += groups_summary(class_list, "", set_groups(opened, class_list, groups, ""))
         write_class(opened, class_list)

@@ -1,6 +1,7 @@
 """`course.toml`: the time zone, due dates, the late policy, extensions and limits."""
 
 import enum
+import re
 import tomllib
 from datetime import date, datetime
 from typing import Annotated, Any
@@ -77,13 +78,13 @@ def read_settings(course: Course) -> Settings:
     if not file.exists():
         return Settings()
     try:
-        settings = Settings.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+        settings = Settings.model_validate(tomllib.loads(text := file.read_text("utf-8-sig")))
     except UnicodeDecodeError:
         raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file}: {error}. Put dates and names in double quotes.") from None
     except ValidationError as error:
-        raise UserError(f"{file}: {_first_fault(error)}") from None
+        raise UserError(f"{file}{_line_of(error, text)}: {_first_fault(error)}") from None
     for name, deadline in settings.assignments.items():
         try:
             course.check_assignment(name)
@@ -92,6 +93,15 @@ def read_settings(course: Course) -> Settings:
         if deadline.due is None and any(isinstance(e, float) for e in deadline.extensions.values()):
             raise UserError(f"{file}: an extension in days needs a `due` date for {name}.")
     return settings
+
+
+def _line_of(error: ValidationError, text: str) -> str:
+    """Name the line of the faulty setting, if only one line sets a key of that name."""
+    for key in map(re.escape, map(str, reversed(error.errors()[0]["loc"]))):
+        if found := list(re.finditer(rf"""(?m)^[ \t]*["']?{key}["']?[ \t]*=""", text)):
+            line = text.count("\n", 0, found[0].start()) + 1
+            return f", line {line}" if len(found) == 1 else ""
+    return ""
 
 
 def _first_fault(error: ValidationError) -> str:

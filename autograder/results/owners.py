@@ -25,7 +25,7 @@ class Work:
     rivals: list[str] = field(default_factory=list)  # other work of the same people
     replaces: list[str] = field(default_factory=list)  # other work that was decided against
     other_marks: list[str] = field(default_factory=list)  # copies that were marked differently
-    has_another_s_id: bool = False
+    id_is_taken: bool = False  # another person has its id for the term
 
     @property
     def ids(self) -> list[str]:
@@ -41,7 +41,7 @@ class Work:
         """The owners, as this assignment's tables name them."""
         student = self.copies[0].student
         # Namesakes may have had one id in different assignments, and it is now one person's.
-        if self.group or self.has_another_s_id:
+        if self.group or self.id_is_taken:
             return [Student(person.id, person.name, FOLDER) for person in self.people]
         return [student]
 
@@ -53,11 +53,13 @@ def find_owners(
     assignment: str,
     submissions: Mapping[str, Submission],
 ) -> list[Work]:
+    deadline = settings.assignments.get(assignment, Deadline())
     by_owners: dict[tuple[str, ...], list[Work]] = defaultdict(list)
     for name, submission in submissions.items():
-        work = _work(settings, directory, assignment, submission)
+        authors = _authors(settings, directory, assignment, submission.student)
+        work = _work(submission, authors, directory, assignment, deadline.groups)
         by_owners[tuple(work.owners) if work.people else ("", name)].append(work)
-    counts = settings.assignments.get(assignment, Deadline()).counts
+    counts = deadline.counts
     if strangers := sorted(set(counts) - submissions.keys()) if submissions else []:
         raise UserError(
             f'In course.toml, `counts` of {assignment} names "{strangers[0]}", which is not the '
@@ -65,8 +67,12 @@ def find_owners(
         )
     found = []
     for works in by_owners.values():
-        found += _settled(course, assignment, works, counts) if len(works) > 1 else works
-    # A person's own work, beside that of their group.
+        found += _join_copies(course, assignment, works, counts) if len(works) > 1 else works
+    return _one_for_each_person(found, counts)
+
+
+def _one_for_each_person(found: list[Work], counts: list[str]) -> list[Work]:
+    """Where someone has several pieces of work, keep the chosen one, or mark them as rivals."""
     by_person = defaultdict(list)
     for work in found:
         for person in work.people:
@@ -85,11 +91,13 @@ def find_owners(
 
 
 def _work(
-    settings: Settings, directory: Directory, assignment: str, submission: Submission
+    submission: Submission,
+    authors: set[Person],
+    directory: Directory,
+    assignment: str,
+    is_group_work: bool | None,
 ) -> Work:
     student, class_list = submission.student, directory.class_list
-    authors = _authors(settings, directory, assignment, student)
-    is_group_work = settings.assignments.get(assignment, Deadline()).groups
     groups = class_list.groups_for(assignment)
     members = directory.members(student.name, assignment) if is_group_work is not False else []
     # Work that bears a group's name is the group's, unless that is also the author's name or id.
@@ -109,7 +117,7 @@ def _work(
     return Work(
         [submission],
         [author],
-        has_another_s_id=directory.by_id.get(student.id, author) is not author,
+        id_is_taken=directory.by_id.get(student.id, author) is not author,
     )
 
 
@@ -125,7 +133,9 @@ def _authors(
     return people
 
 
-def _settled(course: Course, assignment: str, works: list[Work], counts: list[str]) -> list[Work]:
+def _join_copies(
+    course: Course, assignment: str, works: list[Work], counts: list[str]
+) -> list[Work]:
     """Join the submissions of the same people that are identical, unless one is chosen."""
     if any(work.ids[0] in counts for work in works):
         return works

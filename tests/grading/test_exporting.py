@@ -20,7 +20,7 @@ from autograder.course.submission import (
 )
 from autograder.intake.collect import collect
 from autograder.repair.choose import choose
-from tests.courses import PCA, feedback, new_course, scores, solved, table
+from tests.courses import PCA, feedback, hand_in, new_course, scores, solved, table
 from tests.intake.support import zipped
 
 pytestmark = pytest.mark.slow
@@ -51,6 +51,7 @@ def give_full_marks(course, uploads, name=PCA, answer="An answer."):
                 result.scores[question.key] = question.points
                 result.answers |= dict.fromkeys(question.answers, answer)
             ledger.save(result, submission)
+            hand_in(course.autograded(name, student), **{name: b""})  # or `term` would run it
         ledger.commit()
 
 

@@ -98,6 +98,8 @@ def test_a_date_with_one_reading(typed, meant):
         ('timezone = "Mars/Base"', "timezone"),
         ("[late]\npercent = 3", "no setting named late.percent"),
         ("[late]\npercent_per_day = -3", "percent_per_day"),
+        ("[late]\nslip_days = 1.5", "line 2: late.slip_days"),
+        ('[extensions]\n\n"a b" = -1', "line 3: extensions.a b"),
         ("[limits]\nmemory = 3", "no setting named limits.memory"),
         ("[limits]\nmemory_mb = 0", "memory_mb"),
     ],

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from autograder.course.people import ClassList, Person
 from autograder.course.submission import Student
@@ -54,14 +54,16 @@ class Directory:
         return login or holders & named or {p for p in named if lms.key not in p.keys}
 
     def _by_participant(self, student: Student, assignment: str, number: str) -> set[Person]:
-        lms = SYSTEMS[student.system]
-        for scope in (assignment, ""):
-            holders = self.participant(scope, number)
-            if certain := {p for p in holders if _has_name(p, student.name, lms.could_be)}:
-                return certain
+        could_be, named = SYSTEMS[student.system].could_be, self.index.named(student.name)
+        # The number may be a group's, so the name must fit too.
+        certain = {
+            person
+            for person in self.participant(assignment, number)
+            if any(could_be(student.name, name) for name in [person.name, *person.former_names])
+        }
         here = f"{assignment}/"
-        named = self.index.named(student.name)
-        return {p for p in named if not any(n.startswith(here) for n in p.participants)}
+        unnumbered = {p for p in named if not any(n.startswith(here) for n in p.participants)}
+        return certain or unnumbered & self.participant("", number) or unnumbered
 
     def members(self, group: str, assignment: str) -> list[Person]:
         if assignment not in self._groups:
@@ -76,10 +78,6 @@ class Directory:
         holders = self.index.find(By.ID, key)
         is_named = self.members(name, assignment) or holders & self.index.named(name)
         return bool(holders) + bool(is_named)
-
-
-def _has_name(person: Person, name: str, could_be: Callable[[str, str], bool]) -> bool:
-    return any(could_be(name, known) for known in [person.name, *person.former_names])
 
 
 def group_key(name: str) -> str:

@@ -29,7 +29,8 @@ _NAME_PARTS = (
     ("Last name", "Surname", "Family name", "Last"),
 )
 _PERSON_TITLES = titles([*_NAME_TITLES, *_NAME_PARTS[1], *sum(_KEY_TITLES.values(), ())])
-_NOTHING = {"", "na", "none", "null", "nan", "tbd", "nogroup", "defaultgroup", "unassigned"}
+_NO_GROUP = {"", "na", "none", "nan", "tbd", "nogroup", "defaultgroup", "unassigned"}
+_NO_KEY = re.compile(r"(?i)\W*|n/a")
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -85,7 +86,7 @@ class Listing:
 
     def _entry(self, row: Row) -> Entry:
         cells = {key: row[column].lstrip("#'") for key, column in self._columns.items()}
-        keys = {key: cell for key, cell in cells.items() if joined_words(cell) not in _NOTHING}
+        keys = {key: cell for key, cell in cells.items() if not _NO_KEY.fullmatch(cell)}
         keys = {key: cell for key, cell in keys.items() if not ROUNDED.fullmatch(cell)}
         if not _ADDRESS.fullmatch(keys.get(EMAIL, "")):
             keys.pop(EMAIL, None)
@@ -97,7 +98,7 @@ class Listing:
         entry = Entry(row, self.table.line(row), name, keys)
         if self.roster.one_assignment:
             entry.participant = self.roster.key(row)
-        if self.group_column is not None and joined_words(row[self.group_column]) not in _NOTHING:
+        if self.group_column is not None and joined_words(row[self.group_column]) not in _NO_GROUP:
             entry.group = row[self.group_column]
         return entry
 

@@ -12,7 +12,9 @@ def record_hand_ins(assignment: Assignment, roster: Roster, matches: Matches) ->
     """Update the receipts. The caller holds the course's lock."""
     course, name = assignment.course, assignment.name
     for student, members in matches.found.items():
-        if hand_in := roster.hand_in(members[0].rows[0]):
+        # A group has the latest extension of any member.
+        hand_ins = filter(None, (roster.hand_in(member.rows[0]) for member in members))
+        if hand_in := max(hand_ins, key=lambda each: str(each.extension or ""), default=None):
             receipt = read_receipt(course, name, student)
             before = repr(receipt)
             if _is_newer_than_download(assignment, receipt, hand_in):
