@@ -42,9 +42,9 @@ def _refresh(assignment: Assignment, explain: bool) -> None:
         write_results(assignment, standings, ledger)
     after = _finals(assignment)
     if changed := [
-        f"{student} ({final} to {after[student] or 'waiting'})"
+        f"{student} ({final} to {after.get(student, 'no work') or 'waiting'})"
         for student, final in before.items()
-        if final and after.get(student, final) != final
+        if final and after.get(student) != final
     ]:
         tell(f"{name}: these final grades have changed, so export again: {', '.join(changed)}.")
     if explain or changed:

@@ -18,7 +18,11 @@ def write_results(assignment: Assignment, standings: Standings, ledger: Ledger) 
     folder = course.results(assignment.name)
     write_scores(assignment, ledger, scores_csv(assignment, standings.people))
     # The report links to a page for each submission, which may be named after a group.
-    for name, standing in {s.student.id: s for s in standings.students + standings.people}.items():
+    shown = {s.student.id: s for s in standings.students + standings.people}
+    for stored in (folder / "feedback").glob("*.html"):
+        if stored.stem not in shown:  # such as that of someone who has left a group
+            stored.unlink()
+    for name, standing in shown.items():
         if page := _new_page(assignment, standing):
             write_whole(course.feedback(assignment.name, name), page)
     absent = absent_names(assignment, standings)

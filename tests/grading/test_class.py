@@ -223,6 +223,21 @@ def test_a_group_s_copies_are_graded_once_and_different_work_waits(me):
     assert "and not ann" in me.grade("a") and me.finals("a") == {"ann": "9", "bo": "9"}
 
 
+def test_the_marked_copy_counts_and_copies_with_different_marks_wait(me):
+    def mark(student, score):
+        with gradebook(me.course) as book:
+            book.find_grade("test", "p", "a", student).manual_score = score
+            book.db.commit()
+
+    me.grade("a", {"ann.ipynb": work(), "bo.ipynb": work()})
+    mark("bo", 7)
+    me.course.settings_file.write_text("[assignments.a]\ngroups = true")
+    me.told(roster, me.file(PLAIN))
+    assert me.finals("a") == {"ann": "7", "bo": "7"}
+    mark("ann", 8)
+    assert "other marks" in me.grade("a") and me.finals("a") == {"ann": "", "bo": ""}
+
+
 def test_new_groups_leave_collected_work_with_its_old_ones(me):
     me.told(roster, me.file(PLAIN))
     me.course.settings_file.write_text("[assignments]\na.groups = true\nb.groups = true")
@@ -230,8 +245,9 @@ def test_new_groups_leave_collected_work_with_its_old_ones(me):
     assert "stay as they were: a" in me.told(groups, me.file("student,team\nann,1\ncy,1\n"), "")
     me.grade("b", {"ann.ipynb": work()})
     assert (list(me.finals("a")), list(me.finals("b"))) == (["ann", "bo"], ["ann", "cy"])
-    me.told(groups, me.file(f"name,group\n{BO.name},x\n{CY.name},x\n"), "a")
-    assert list(me.finals("a")) == ["ann"]
+    told = me.told(groups, me.file(f"name,group\n{BO.name},x\n{CY.name},x\n"), "a")
+    assert list(me.finals("a")) == ["ann"] and "bo (10 to no work)" in told
+    assert not me.course.feedback("a", "bo").exists()
 
 
 @pytest.mark.parametrize("order", ["ab", "ba"])
