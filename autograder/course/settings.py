@@ -1,6 +1,7 @@
 """`course.toml`: the site, the time zone, dates, the late policy, extensions and limits."""
 
 import enum
+import re
 import tomllib
 from datetime import date, datetime, time
 from typing import Annotated, Any
@@ -41,6 +42,7 @@ class LatePolicy(_Table):
     grace_minutes: Amount = 0
     zero_after_days: Amount | None = None
     applied_by: AppliedBy | None = None
+    slip_days: int = Field(default=0, ge=0, le=1000, strict=True)  # for each student, over the term
 
     @property
     def has_penalty(self) -> bool:
@@ -52,6 +54,8 @@ class Deadline(_Table):
     due: Moment | None = None
     extensions: dict[str, Moment | Amount] = {}
     handed_in: dict[str, Moment] = {}
+    groups: bool | None = None  # whether it is group work; if not set, the work itself must show it
+    counts: list[str] = []  # the submissions that count, where the same people handed in several
     files: list[str] = []  # for the handout, besides those that the notebook uses
 
 
@@ -60,11 +64,17 @@ class Settings(_Table):
     chapters: list[Annotated[int, Field(strict=True)]] | None = None  # None: all of the book's
     timezone: ZoneInfo = ZoneInfo("UTC")
     late: LatePolicy = LatePolicy()
+    extensions: dict[str, Amount] = {}  # days, on every assignment
+    work_of: dict[str, str] = {}  # whose a submission is, by its id
     assignments: dict[str, Deadline] = {}
     limits: Limits = Limits()
 
     def aware(self, moment: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
+
+    def by_due_date(self) -> list[str]:
+        dated = [(self.aware(a.due), name) for name, a in self.assignments.items() if a.due]
+        return [name for _, name in sorted(dated)]
 
 
 def read_settings(course: Course) -> Settings:
@@ -72,13 +82,13 @@ def read_settings(course: Course) -> Settings:
     if not file.exists():
         return Settings()
     try:
-        settings = Settings.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+        settings = Settings.model_validate(tomllib.loads(text := file.read_text("utf-8-sig")))
     except UnicodeDecodeError:
         raise UserError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file}: {error}. Put dates and names in double quotes.") from None
     except ValidationError as error:
-        raise UserError(f"{file}: {_first_fault(error)}") from None
+        raise UserError(f"{file}{_line_of(error, text)}: {_first_fault(error)}") from None
     for name, deadline in settings.assignments.items():
         try:
             course.check_assignment(name)
@@ -90,6 +100,15 @@ def read_settings(course: Course) -> Settings:
         if deadline.due is None and any(isinstance(e, float) for e in deadline.extensions.values()):
             raise UserError(f"{file}: an extension in days needs a `due` date for {name}.")
     return settings
+
+
+def _line_of(error: ValidationError, text: str) -> str:
+    """Name the line of the faulty setting, if only one line sets a key of that name."""
+    for key in map(re.escape, map(str, reversed(error.errors()[0]["loc"]))):
+        if found := list(re.finditer(rf"""(?m)^[ \t]*["']?{key}["']?[ \t]*=""", text)):
+            line = text.count("\n", 0, found[0].start()) + 1
+            return f", line {line}" if len(found) == 1 else ""
+    return ""
 
 
 def _first_fault(error: ValidationError) -> str:
