@@ -70,6 +70,8 @@ def update_results(
             f"{course.root / 'submitted'} holds nothing for {name}. "
             "Give the LMS's zip, or a folder of notebooks, after the assignment's name."
         )
+    if lost := sorted(stored.keys() - submissions.keys()):
+        tell(f"{name}: graded before, but no longer in submitted/, so left out: {', '.join(lost)}.")
     counted = counted_submissions(assignment, submissions, ledger)
     pending = _pending(assignment, counted, stored, ledger, options)
     log.info("grading: %d of %d submissions need to run", len(pending), len(submissions))

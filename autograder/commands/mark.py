@@ -6,20 +6,22 @@ import signal
 import threading
 import time
 import webbrowser
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.commands.grade import update_results
 from autograder.commands.terminal import keep_traceback, tell
 from autograder.commands.workers import Options
-from autograder.course.assignment import load_assignment
+from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.course.gradebook.ledger import open_ledger
+from autograder.course.gradebook.ledger import Ledger, open_ledger
+from autograder.course.submission import read_submissions
 from autograder.marking.desk import Taken
 from autograder.marking.offline import marker_names, read_marks, split
 from autograder.marking.room import MarkingRoom
 from autograder.marking.server import MarkingServer
+from autograder.results.standing import counted_submissions
 
 SECONDS_BEFORE_RESULTS = 1.0
 
@@ -39,7 +41,7 @@ def run(
     if imports:
         # A shell turns `--import *.json` into one option and more arguments.
         files = [*imports, *(Path(name) for name in names if name not in opened.assignments())]
-        _import(MarkingRoom(opened, []), files)
+        _import(open_room(opened, []), files)
         return
     for name in names:
         opened.check_assignment(name)
@@ -49,7 +51,7 @@ def run(
             f"There is nothing to mark in {opened.root} yet. Run `lowrank grade` first."
         )
     people = marker_names(markers) if markers is not None else []
-    room = MarkingRoom(opened, graded)
+    room = open_room(opened, graded)
     for name in graded:
         with room.desk(name):  # Opening a desk applies any change to the rubric.
             pass
@@ -62,6 +64,13 @@ def run(
         tell("These files hold the model answers. Take marks back with `lowrank mark --import`.")
     else:
         _serve(room, marker or getpass.getuser(), port, open_browser=not no_browser)
+
+
+def open_room(course: Course, names: list[str]) -> MarkingRoom:
+    def counted(assignment: Assignment, ledger: Ledger) -> Collection[str]:
+        return counted_submissions(assignment, read_submissions(course, assignment.name), ledger)
+
+    return MarkingRoom(course, names, counted)
 
 
 def _import(room: MarkingRoom, files: list[Path]) -> None:

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from autograder.course.errors import UserError
 from autograder.course.files import write_whole
 
-FORMAT = 2  # Format 2 only adds to what format 1 stores, so an upgrade changes only the number.
+FORMAT = 2  # It only adds to what format 1 stores.
 SEED_FILE = "secret_seed.txt"
 log = logging.getLogger(__name__)
 
@@ -145,6 +145,7 @@ class Course:
             lock.acquire()
         try:
             if self.check_format() < FORMAT:
+                self.settings_file.touch()  # Format 1 could do without it.
                 write_whole(self.format_file, f"{FORMAT}\n")
             yield
         finally:

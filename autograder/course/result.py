@@ -38,6 +38,8 @@ class Result:
     # `shelf` the marks of earlier texts, which come back if the student returns to one.
     texts: dict[str, str] = field(default_factory=dict)
     shelf: dict[str, dict[str, Any]] = field(default_factory=dict)
+    work_digest: str = ""  # of the submission
+    papers_digest: str = ""  # of its files that a marker may have read, such as a PDF
     # For the report's groups of identical work. Blank work and short answers have no entry.
     file_digests: dict[str, str] = field(default_factory=dict)  # by the name of the sheet
     answer_digests: dict[str, str] = field(default_factory=dict)
@@ -51,6 +53,23 @@ class Result:
     def points(self) -> float:
         """The automatic points."""
         return round(sum(filter(None, self.scores.values())), 4)
+
+    def follow(self, earlier: "Result") -> None:
+        """Take over the earlier texts. A cell's mark also depends on the work around the cell."""
+        is_new = earlier.work_digest not in ("", self.work_digest)
+        for key, text in self.texts.items():
+            version, _, old = earlier.texts.get(key, "").rpartition("/")
+            if not old or not text.startswith(old):
+                continue
+            if key in self.verdicts:
+                has_changed = self.scores[key] != earlier.scores.get(key)
+            else:
+                has_changed = key in self.scores and self.papers_digest != earlier.papers_digest
+            if version := self.work_digest if is_new and has_changed else version:
+                self.texts[key] = f"{version}/{text}"
+        self.texts, self.shelf = earlier.texts | self.texts, earlier.shelf
+        if self.state is not State.GRADED:
+            self.work_digest, self.papers_digest = earlier.work_digest, earlier.papers_digest
 
     def was_marked_before(self, key: str) -> bool:
         return any(place.startswith(f"grade/{key}/") for place in self.shelf)

@@ -80,6 +80,11 @@ class Settings(_Table):
 def read_settings(course: Course) -> Settings:
     file = course.settings_file
     if not file.exists():
+        if course.format_file.exists() and course.check_format() > 1:
+            raise UserError(
+                f"{file} is missing. It holds the due dates and the late rules. Put it back from "
+                "a backup, or make an empty file to use no rules. Nothing was changed."
+            )
         return Settings()
     try:
         settings = Settings.model_validate(tomllib.loads(text := file.read_text("utf-8-sig")))

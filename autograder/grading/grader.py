@@ -8,6 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from autograder.course.assignment import Assignment
+from autograder.course.files import digest_of_files
 from autograder.course.plan import plan_of
 from autograder.course.result import Result, State, fingerprint
 from autograder.course.sheet import Sheet
@@ -68,6 +69,9 @@ class Grader:
                 note_likeness(sheet, file, repaired.notebook, result)
         finish(assignment, list(notebooks.values()), result)
         self._hold_faulty_tests(result, sandbox)
+        own = {n: f for n, f in submission.files.items() if may_hold_work(n, assignment.files)}
+        papers = {name: file for name, file in own.items() if file.suffix != ".py"}
+        result.work_digest, result.papers_digest = submission.digest, digest_of_files(papers)
         left_out = [n for n in submission.files if n not in files and may_hold_work(n, files)]
         hold_if_incomplete(
             assignment, result, receipt.problem, [*receipt.set_aside, *choice.rivals, *left_out]

@@ -3,6 +3,7 @@
 import enum
 import functools
 from collections import Counter
+from collections.abc import Callable, Collection
 from typing import Any
 
 from autograder.course.assignment import Assignment, Question
@@ -17,6 +18,8 @@ from autograder.marking.rubric import read_guide
 
 MOST_COMMENTS = 6  # that are offered for use again
 Json = dict[str, Any]
+# Returns the ids whose work counts, so that a copy of a group's work is not marked too.
+Counted = Callable[[Assignment, Ledger], Collection[str]]
 
 
 class Taken(enum.Enum):
@@ -29,7 +32,8 @@ class Taken(enum.Enum):
 class Desk:
     """Answers go by an id that does not show the student's name. Call `commit` after a change."""
 
-    def __init__(self, assignment: Assignment, ledger: Ledger) -> None:
+    def __init__(self, assignment: Assignment, ledger: Ledger, counted: Counted) -> None:
+        self._counted = counted
         self.assignment, self._ledger, self._log = assignment, ledger, ledger.log
         self.commit = ledger.commit
         self.questions = {question.key: question for question in assignment.questions}
@@ -93,6 +97,10 @@ class Desk:
         notes = [f"Held: {result.hold_on(key)}"] * bool(result.hold_on(key))
         if result.scores.get(key) is None and result.was_marked_before(key):
             notes.append("This answer changed after it was marked.")
+        empty = [q for q in self.questions.values() if result.answers.get(q.key) == ""]
+        if result.answers.get(key) and empty:
+            titles = ", ".join(f'"{other.title or other.column}"' for other in empty)
+            notes.append(f"The student left {titles} empty. If this answers it, mark it there.")
         if extra := marks[key].extra_credit:
             notes.append(f"It also has {extra:g} points of extra credit.")
         if result.state is not State.GRADED:
@@ -207,7 +215,9 @@ class Desk:
 
     @functools.cached_property
     def _class(self) -> tuple[dict[str, Result], dict[str, dict[str, Mark]]]:
-        return self._ledger.results(), self._ledger.marks()
+        counted = self._counted(self.assignment, self._ledger)
+        results = {name: one for name, one in self._ledger.results().items() if name in counted}
+        return results, self._ledger.marks()
 
 
 def _waits(result: Result, mark: Mark, key: str) -> bool:

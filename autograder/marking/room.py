@@ -9,12 +9,12 @@ from autograder.course.files import digest, files_in
 from autograder.course.folder import Course
 from autograder.course.gradebook.ledger import open_ledger
 from autograder.course.gradebook.mark_log import Given
-from autograder.marking.desk import Desk, Json, Taken
+from autograder.marking.desk import Counted, Desk, Json, Taken
 
 
 class MarkingRoom:
-    def __init__(self, course: Course, names: list[str]) -> None:
-        self.course, self.names = course, names
+    def __init__(self, course: Course, names: list[str], counted: Counted) -> None:
+        self.course, self.names, self._counted = course, names, counted
         self.id = digest([str(course.root)])[:12]  # keeps two courses apart in a browser's storage
         self._loaded: dict[str, tuple[object, Assignment]] = {}
 
@@ -26,7 +26,7 @@ class MarkingRoom:
         if is_new := name not in self._loaded or self._loaded[name][0] != version:
             self._loaded[name] = version, load_assignment(self.course, name)
         with open_ledger(assignment := self._loaded[name][1]) as ledger:
-            desk = Desk(assignment, ledger)
+            desk = Desk(assignment, ledger, self._counted)
             if is_new:  # The points of a rubric line may have changed in the source.
                 for key in desk.questions:
                     desk.apply_rubric(key)

@@ -71,12 +71,15 @@ def _choose_for_each_sheet(
             for name, notebook in readable.items()
             if _short(name) not in siblings and name not in choice.files.values()
         }
-        fitting = {
-            name: repair(draft, other_files)
+        fits = [
+            name
             for name, draft in drafts.items()
             if (siblings and _short(name) == own_name)
             or (sheet in assignment.source.main_sheets and resemblance(draft) >= SAME_ASSIGNMENT)
-        }
+        ]
+        # A notebook that the student began from nothing may hold a written answer.
+        own = [n for n in drafts if n not in fits and _is_own_work(readable[n], n, assignment)]
+        fitting = {name: repair(drafts[name], [*other_files, *own]) for name in fits}
         if not fitting:
             continue
         ranks = {n: (r.answered, -n.count("/"), _short(n) == own_name) for n, r in fitting.items()}
@@ -88,6 +91,11 @@ def _choose_for_each_sheet(
             n for n in others if fitting[n].answered and _answers(fitting[n].notebook) - seen
         ]
         choice.files[sheet.name], choice.notebooks[sheet.name] = best, fitting[best]
+
+
+def _is_own_work(notebook: NotebookNode, name: str, assignment: Assignment) -> bool:
+    is_given = name in assignment.files or any(map(is_answer, notebook.cells))
+    return not (is_given or is_hidden(name)) and any(c.source.strip() for c in notebook.cells)
 
 
 def _answers(notebook: NotebookNode) -> set[str]:

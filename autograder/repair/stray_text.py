@@ -19,8 +19,10 @@ from labkit.notebooks.statements import Statement, names_in, split_statements
 from labkit.notebooks.values import as_text
 
 LONGEST_COPY = 20_000  # characters; the marker finds the rest where the student typed it
+FEWEST_WORDS = 12  # of a comment in an exercise's answer, before it may be a written answer
 # Four words in a row, or eight letters of a script that has no spaces.
 _PROSE = re.compile(r"(?:\b[^\W\d_][\w'’-]*+[,.:;]?+ ++){3}[^\W\d_]|[^\W\x00-\u024f]{8}")
+_PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\n]{0,500}|<img[^>]{0,500}")
 
 
 def fill_empty_answers(draft: Draft, other_files: Collection[str]) -> list[str]:
@@ -30,6 +32,7 @@ def fill_empty_answers(draft: Draft, other_files: Collection[str]) -> list[str]:
         return []
     others = _other_cells(draft)
     texts = [*draft.spare_texts, *(_added_prose(cell, draft.template) for cell, _ in others)]
+    texts += _long_comments(draft)
     if files := _unused(other_files, draft):
         texts.append(f"Handed in beside the notebook: {', '.join(files)}")
     code = [p.source for _, p in others if not p.slot and any(s.key for s in p.statements)]
@@ -55,15 +58,24 @@ def _other_cells(draft: Draft) -> list[tuple[NotebookNode, Piece]]:
 def _added_prose(cell: NotebookNode, template: Template) -> str:
     if cell["cell_type"] == "code":
         statements = split_statements(cell["source"])
-        added = (
-            s for s in statements if not s.function and letters(s.text) not in template.letters
-        )
+        added = (s for s in statements if letters(s.text) not in template.letters)
         lines = [
             text for statement in added for text in _words_in(statement) if _PROSE.search(text)
         ]
         return "\n".join(text for text in lines if letters(text) not in template.letters)
     lines = without_prose(cell["source"], template).split("\n")
     return "\n".join(line for line in lines if letters(line) not in template.lines).strip()
+
+
+def _long_comments(draft: Draft) -> Iterator[str]:
+    """An indented comment explains its function. One at the margin may answer a question."""
+    for piece in draft.pieces:
+        if piece.kind in SOLUTIONS and piece.is_code:
+            for block in re.findall(r"(?m)(?:^#.*\n?)+", piece.source):
+                lines = (line.lstrip("# ") for line in block.splitlines())
+                text = "\n".join(x for x in lines if letters(x) not in draft.template.letters)
+                if len(text.split()) >= FEWEST_WORDS:
+                    yield text
 
 
 def _words_in(statement: Statement) -> Iterator[str]:
@@ -77,12 +89,15 @@ def _words_in(statement: Statement) -> Iterator[str]:
 
 
 def _unused(files: Collection[str], draft: Draft) -> list[str]:
-    """Leave out each file that the notebook names or imports."""
-    text = "\n".join(piece.source for piece in draft.pieces)
-    names = names_in(text)
-    paths = map(PurePosixPath, files)
+    """Leave out each module that is imported, and each file that another answer uses or shows."""
+    names = names_in("\n".join(piece.source for piece in draft.pieces))
+    used = "\n".join(
+        piece.source if piece.is_code else " ".join(_PICTURE.findall(piece.source))
+        for piece in draft.pieces
+        if piece.kind in SOLUTIONS
+    )
     return [
         as_text(str(path))
-        for path in paths
-        if path.name not in text and not (path.suffix == ".py" and path.stem in names)
+        for path in map(PurePosixPath, files)
+        if path.name not in used and not (path.suffix == ".py" and path.stem in names)
     ]

@@ -20,6 +20,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _HEADER = re.compile(r"(?:[ \t]*@.*\n)*[ \t]*(?:async +)?(?:def|class) +(\w+)")
 _CLAUSE = re.compile(r"\s*(?:else|elif|except|finally)\b")
 _BETWEEN = re.compile(r"""\s*|#(?!.*(?:"{3}|'{3})).*""")  # not the end of a long string
+_SETS_UNSEEN = re.compile(r"\bimport +\*|\bexec\(|_magic\('(?:run|time|prun|store)'")
+ANY_NAME = "*"  # in `Statement.changes`, where the text does not show which names are set
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 # Any other cell magic, such as %%writefile, takes its cell as text.
 WRAPS_PYTHON = re.compile(r"\s*%%(?:time|capture|prun)\b")
@@ -73,6 +75,11 @@ class Statement:
         return frozenset(named)
 
     @cached_property
+    def tries_to_import(self) -> frozenset[str]:
+        is_try = any(isinstance(node, ast.Try) for node in self.nodes)
+        return self.defines if is_try else frozenset()
+
+    @cached_property
     def binds(self) -> frozenset[str]:
         """Every global name that it sets."""
         if self.function:
@@ -82,7 +89,14 @@ class Statement:
     @cached_property
     def changes(self) -> frozenset[str]:
         """The names that it sets, or may change in place, as `a[0] = 1` and `a.append(1)` do."""
-        return self.binds | {name for node in self.nodes for name in _changed_in_place(node)}
+        changed = {name for node in self.nodes for name in _changed_in_place(node)}
+        is_unseen = not self.function and _SETS_UNSEEN.search(self._parsed[0])
+        return self.binds | changed | ({ANY_NAME} if is_unseen else set())
+
+    @cached_property
+    def sets_when_called(self) -> frozenset[str]:
+        """The names that a function declares `global` and sets."""
+        return self._globals.bound - self.binds
 
     @cached_property
     def parts(self) -> tuple["Statement", ...]:

@@ -7,11 +7,11 @@ In any other, each cell is a step, as in nbgrader.
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from labkit.notebooks.labels import Cell, grade_id_of
 from labkit.notebooks.misplaced_code import code_and_words, split_functions
-from labkit.notebooks.statements import WRAPS_PYTHON, Statement, split_statements, squash
+from labkit.notebooks.statements import ANY_NAME, WRAPS_PYTHON, Statement, split_statements, squash
 from labkit.running.plan import Plan, Test, text_key
 
 MOST_STATEMENTS = 5000  # a notebook with more is run cell by cell
@@ -25,14 +25,11 @@ class Step:
     statements: Sequence[Statement] = ()
     test: Test | None = None
     is_display: bool = False
+    changes: set[str] = field(default_factory=set)  # the global names that it may change
 
     @property
     def source(self) -> str:
         return "\n".join(statement.text for statement in self.statements)
-
-    @property
-    def changes(self) -> set[str]:
-        return {name for statement in self.statements for name in statement.changes}
 
 
 class Program:
@@ -52,9 +49,7 @@ class Program:
             *(step for n, source in code.items() for step in self._steps(n, source, labels[n])),
         ]
         self._uses: dict[str, set[str]] = defaultdict(set)
-        for statement in (statement for step in self.steps for statement in step.statements):
-            for name in statement.changes:
-                self._uses[name] |= statement.needs
+        self._follow_names()
         # A course that tags no cell for display expects its markers to see every output.
         if plan.display and not run_all:
             self._leave_out_unneeded(labels)
@@ -64,12 +59,24 @@ class Program:
         own = split_statements(test.source)
         pending = {name for statement in own for name in statement.needs}
         pending -= {name for statement in own for name in statement.binds}
-        pending |= {test.exercise} if test.exercise else set()
+        pending |= {ANY_NAME, test.exercise} if test.exercise else {ANY_NAME}
         found: set[str] = set()
         while pending:
             found.add(name := pending.pop())
             pending |= self._uses.get(name, set()) - found
         return found
+
+    def _follow_names(self) -> None:
+        set_by_calling: dict[str, frozenset[str]] = {}
+        for step in self.steps:
+            for statement in step.statements:
+                called = statement.needs & set_by_calling.keys()
+                indirect = frozenset().union(*(set_by_calling[name] for name in called))
+                if statement.function and (later := indirect | statement.sets_when_called):
+                    set_by_calling[statement.function] = later
+                for name in statement.changes | (set() if statement.function else indirect):
+                    step.changes.add(name)
+                    self._uses[name] |= statement.needs
 
     def _find_misplaced_code(self, cells: Sequence[Cell], sources: list[str | None]) -> None:
         for run in list(split_functions(sources)):

@@ -12,7 +12,7 @@ from labkit.checking.judging import BORROWED, UNDEFINED, judge
 from labkit.checking.recording import Case, Recording
 from labkit.checking.verdict import Status, Verdict
 from labkit.notebooks.outputs import Output
-from labkit.notebooks.statements import split_statements
+from labkit.notebooks.statements import ANY_NAME, split_statements
 from labkit.running.cell_outputs import Stderr
 from labkit.running.failure import Failure, known_name
 from labkit.running.limits import Stopped
@@ -53,6 +53,7 @@ class Run:
         self._program, self._recordings = program, recordings
         self._session, self._redact = session, redact
         self._failed_to_set: dict[str, Failure | None] = {}  # by name, at its last assignment
+        self._failed_unseen: list[Failure] = []  # of steps that might have set any name
         self._changed_since: dict[str, set[str]] = {}  # by the id of the test
         self._tries: Counter[str] = Counter()
         for step, following in zip(program.steps, [*program.steps[1:], None], strict=False):
@@ -78,6 +79,7 @@ class Run:
             self._failed_to_set[name] = failure
         if failure:
             self.failures.append(failure)
+            self._failed_unseen += [failure] if ANY_NAME in step.changes else []
         elif self._session.time_share > NEAR_THE_LIMIT:
             self.slow.append(Failure(step.statements[0].code).place)
 
@@ -103,6 +105,8 @@ class Run:
         unset = filter(None, map(self._failed_to_set.get, [test.name, *sorted(names)]))
         earlier = min(unset, key=lambda failure: not failure.is_lack, default=None)
         found = self._by_spec(test, earlier) if test.exercise else self._by_own_code(test)
+        if not earlier and found.failure and found.failure.error == "NameError":
+            earlier = self._why_unset(found.failure, names)
         may_be_the_cause = found.verdict.credit < 1 and found.verdict.mistake != BORROWED
         if earlier and may_be_the_cause and (earlier.is_lack or found.failure):
             found.failure = earlier
@@ -111,6 +115,13 @@ class Run:
             )
         if not best or _rank(found) >= _rank(best):
             self.outcomes[test.id] = found
+
+    def _why_unset(self, failure: Failure, names: set[str]) -> Failure | None:
+        """A name that is imported but not set shows an error that the student's code caught."""
+        for statement in (s for step in self._program.steps for s in step.statements):
+            if any(f"'{name}'" in failure.message for name in statement.tries_to_import & names):
+                return Failure(statement.code, "ImportError")
+        return min(self._failed_unseen, key=lambda one: not one.is_lack, default=None)
 
     def _by_spec(self, test: Test, earlier: Failure | None) -> Outcome:
         name, raised = test.name, []

@@ -1,8 +1,10 @@
 """Held work, overrides and marks, through the commands."""
 
+import json
 import shutil
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.course.folder import Course
 from tests.courses import (
@@ -79,6 +81,54 @@ def test_an_override_does_not_vanish_when_the_answer_changes(course, tmp_path):
     mark(course, "steady", 0, cell="pca_fit")
     grade(course)
     assert scores(course)["steady"]["final"] == "11"
+
+
+def test_a_mark_is_not_final_for_work_that_was_fixed_outside_its_cell(course, tmp_path):
+    mark(course, "lacking", 0.5, cell="choose_k")
+    fixed = hand_in(tmp_path / "again" / "lacking", pca=solved(choose_k=NEEDS_A_PACKAGE))
+    (fixed / "absent.py").write_text("def k(ratios): raise ValueError")
+    grade(course, fixed.parent)
+    assert scores(course)["lacking"]["final"] == "14.5"
+    right = solved().cells[position(solved(), "choose_k-answer")].source
+    notebook = solved(choose_k=NEEDS_A_PACKAGE)
+    notebook.cells.append(new_code_cell(right))
+    hand_in(fixed, pca=notebook)
+    assert "lacking: choose_k is held" in grade(course, fixed.parent)
+    assert scores(course)["lacking"]["strangers"] == "3"
+    mark(course, "lacking", 2, cell="choose_k")
+    grade(course, "--force")
+    assert scores(course)["lacking"]["final"] == "16"
+
+
+def test_a_written_mark_is_queued_again_when_a_paper_arrives(course, tmp_path):
+    again = hand_in(tmp_path / "again" / "steady", pca=solved())
+    (again / "the rest.pdf").write_bytes(b"%PDF")
+    grade(course, again.parent)
+    assert is_queued(course, "steady", "strangers")
+
+
+@pytest.mark.parametrize("name", ["written.ipynb", "answer.png"])
+def test_an_empty_answer_is_queued_beside_a_notebook_or_a_picture(course, tmp_path, name):
+    notebook = solved(essay="YOUR ANSWER HERE")
+    notebook.cells.append(new_code_cell("Image('answer.png')"))
+    folder = hand_in(tmp_path / "class" / "beside", pca=notebook)
+    (folder / name).write_text(json.dumps(new_notebook(cells=[new_markdown_cell("Because.")])))
+    hand_in(tmp_path / "class" / "another", pca=solved())
+    grade(course, folder.parent)
+    assert is_queued(course, "beside", "strangers")
+
+
+def test_lost_settings_and_lost_work_are_named(course):
+    shutil.rmtree(course.submitted(PCA, "steady"))
+    assert "no longer in submitted/, so left out: steady" in grade(course)
+    course.settings_file.unlink()
+    assert "course.toml is missing" in grade(course, fails=True)
+
+
+def test_a_missing_gradebook_is_noticed_without_the_results(course):
+    course.gradebook.unlink()
+    shutil.rmtree(course.root / "results")
+    assert "gradebook.db is missing" in grade(course, fails=True)
 
 
 @pytest.mark.parametrize("line", [("grade", PCA), ("term",), ("release", PCA)], ids=str)

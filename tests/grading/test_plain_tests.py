@@ -81,3 +81,8 @@ def test_progress_on_stderr_is_held(grade):
 def test_a_cell_stops_at_its_first_error_as_in_nbgrader(grade, line, has_run, is_held):
     earned, holds = grade(f"{line}\ndef double(x): return 2 * x", has_run)
     assert earned == set() and ("plain" in holds) == is_held
+
+
+def test_text_that_goes_straight_to_descriptor_2_is_held(grade):
+    earned, holds = grade("import os\ndef double(x):\n    os.write(2, b'no')\n    return 2 * x")
+    assert earned == set() and "wrote to stderr" in holds["plain"]

@@ -7,7 +7,7 @@ import threading
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
 
-from autograder.marking.room import MarkingRoom
+from autograder.commands.mark import open_room
 from autograder.marking.server import MarkingServer
 from tests.browser import free_port
 from tests.courses import PCA, gradebook, solved
@@ -41,7 +41,7 @@ def with_scripts(start):
 
 @contextlib.contextmanager
 def served(course, port=None, marker="first marker"):
-    server = MarkingServer(MarkingRoom(course, [PCA]), marker, port or free_port(), lambda: "crash")
+    server = MarkingServer(open_room(course, [PCA]), marker, port or free_port(), lambda: "crash")
     threading.Thread(target=server.serve_forever, args=(0.02,)).start()
     try:
         yield server

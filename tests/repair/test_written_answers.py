@@ -90,6 +90,9 @@ ELSEWHERE = {
     "a comment in a display cell": into("display", "# {}"),
     "a comment in a test cell": into("choose_k", "# {}"),
     "assigned in the setup cell": into("setup", "answer = '{}'"),
+    "returned by a function": lambda nb: nb.cells.append(
+        code(f'def answer():\n  return "{ESSAY}"')
+    ),
 }
 
 
@@ -102,6 +105,12 @@ def test_an_answer_typed_elsewhere_is_queued(place, stripped):
     assert cell_of(notebook, QUESTION).source == ESSAY
     assert written_grade(notebook) is None
     assert place in ELSEWHERE or sum(ESSAY in cell.source for cell in notebook.cells) == 1
+
+
+def test_a_long_comment_under_an_exercise_is_queued():
+    nb = blank()
+    append(nb["pca_fit-answer"], f"\n# {ESSAY}\n# {MORE}")
+    assert cell_of(nb.repaired().notebook, QUESTION).source == f"{ESSAY}\n{MORE}"
 
 
 def test_a_pasted_picture_or_a_text_with_no_spaces_is_queued():

@@ -81,6 +81,13 @@ FULL_MARKS = {
     "a setting further down": with_cells(
         transform(f"SIGN = {{'of': -1}}\n{RIGHT} * SIGN['of']"), None, "SIGN['of'] = 1"
     ),
+    "a star import further down": with_cells(
+        transform(HEAD + "return dot(X - mean, W)"), None, "from numpy import *"
+    ),
+    "a global that a function sets": with_cells(
+        transform(f"def set_up():\n    global ONE\n    ONE = 1\n{RIGHT} * ONE"), None, "set_up()"
+    ),
+    "a timed line further down": with_cells(transform(f"{RIGHT} * ONE"), None, "%time ONE = 1"),
     "a second try": with_cells(
         transform(HEAD + "return X @ W"), "pca_transform", RIGHT, "check(pca_transform)  # again"
     ),
@@ -110,6 +117,9 @@ LACKS = {
     "a package": "from theirs import ONE\n{} * ONE",
     "a package, imported late": HEAD + "import theirs\n    return (X - mean) @ W",
     "a module": "import helpers\nONE = helpers.ONE\n{} * ONE",
+    "a module, with a star": "from helpers import *\n{} * ONE",
+    "a module that is run": "%run helpers.py\n{} * ONE",
+    "a package, in a try": "try: import theirs\nexcept ImportError: pass\n{} * theirs.ONE",
     "a file": "ONE = np.loadtxt('one.txt')\n{} * ONE",
     "a file by its whole path": "ONE = float(open({one!r}).read())\n{} * ONE",
     "a process pool": "import multiprocessing\n"

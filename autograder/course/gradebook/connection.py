@@ -80,11 +80,12 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
 
 
 def _refuse_if_graded(course: Course) -> None:
-    if table := next(course.root.glob("results/*/scores.csv"), None):
+    patterns = ["results/*/scores.csv", *["autograded/*/*"] * course.format_file.exists()]
+    if found := next((path for pattern in patterns for path in course.root.glob(pattern)), None):
         raise UserError(
-            f"{course.gradebook} is missing. It holds the marks, and {table} may be their only "
-            "other copy. Put the gradebook back from a backup. To start again with no marks, "
-            "rename the results/ folder. Nothing was changed."
+            f"{course.gradebook} is missing. It holds the marks, and {found} shows that work was "
+            "graded. Put the gradebook back from a backup. To start again with no marks, "
+            "rename the results/ and autograded/ folders. Nothing was changed."
         )
 
 

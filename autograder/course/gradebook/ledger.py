@@ -103,7 +103,7 @@ class Ledger:
     def save(self, result: Result, submission: Submission) -> None:
         """Store a result, keeping each mark whose text is unchanged. Then call `commit`."""
         earlier = self.results(result.student).get(result.student) or Result(result.student, "")
-        result.texts, result.shelf = earlier.texts | result.texts, earlier.shelf
+        result.follow(earlier)
         notebooks = self._submitted_notebooks(submission)
         for table in BY_HAND:
             self._save_cells(table, notebooks, result, earlier.texts)

@@ -95,9 +95,11 @@ def _ignore(*_: object) -> None:
 def _set_up(root: Path, confine: Callable[[], None]) -> dict[str, str]:
     try:
         null = os.open(os.devnull, os.O_RDWR)
-        for descriptor in (0, 1, 2):
+        for descriptor in (0, 1):
             os.dup2(null, descriptor)
         os.close(null)
+        with tempfile.TemporaryFile(dir=scratch.home_in(root)) as errors:
+            os.dup2(errors.fileno(), 2)  # so that the shell can see whether a test wrote to it
         os.chdir(scratch.work_in(root))
         confine()
     except Exception as error:

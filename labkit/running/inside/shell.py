@@ -7,6 +7,7 @@ import codecs
 import contextlib
 import inspect
 import io
+import os
 import re
 import subprocess
 import sys
@@ -76,6 +77,8 @@ class _Publisher(DisplayPublisher):
 
 class Shell(InteractiveShell):
     is_quiet = False  # a cell that ends in a semicolon does not show its value
+    _stderr: Stderr
+    _outputs: CellOutputs
 
     @classmethod
     def create(cls) -> "Shell":
@@ -92,7 +95,10 @@ class Shell(InteractiveShell):
     def run(self, source: str, room: float, more_follows: bool = False) -> dict[str, Any]:
         """Run a cell, and return the reply that `cell_outputs.checked` reads."""
         self.begin(room)
+        written = _size_of_stderr()
         result = self._execute(source, quiet=more_follows)
+        if self._stderr is Stderr.NONE and _size_of_stderr() > written:
+            self._stderr = Stderr.EARLIER_CELL  # It went past `sys.stderr`, from an unknown place.
         if not more_follows:
             self.events.trigger("post_execute")  # which draws the figures
             self.events.trigger("post_run_cell", result)
@@ -153,6 +159,8 @@ class Shell(InteractiveShell):
 
     def _emit_error(self, error: BaseException) -> None:
         """Format with the standard library, which is many times quicker than IPython."""
+        if type(error) is Exception and error.__cause__:  # as `%run` wraps a missing file
+            error = error.__cause__
         trace = error.__traceback__
         while trace and trace.tb_frame.f_globals is not self.user_global_ns:
             trace = trace.tb_next
@@ -206,6 +214,13 @@ class Shell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         pass
+
+
+def _size_of_stderr() -> int:
+    try:
+        return os.fstat(2).st_size
+    except OSError:
+        return 0
 
 
 def _no_input(prompt: object = "") -> NoReturn:
