@@ -1,8 +1,8 @@
 """The markers around a solution, a hidden test or a mark scheme, and mistakes in writing them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
@@ -14,7 +14,21 @@ from labkit.notebooks.labels import grade_id_of, label_of
 
 Fault = tuple[int, str, bool]  # a line's index, what is wrong, and whether nbgrader stops at it
 _FILLERS = {"OF", "THE", "HERE"}
-_SYNONYMS = {"START": "BEGIN", "BEGINNING": "BEGIN", "STOP": "END", "FINISH": "END"}
+_SYNONYMS = {
+    word: usual
+    for usual, words in {
+        "BEGIN": "START BEGINNING",
+        "END": "STOP FINISH",
+        "SOLUTION": "ANSWER ANSWERS",
+        "HIDDEN": "SECRET PRIVATE HIDE",
+        "TESTS": "ASSERT ASSERTS ASSERTION ASSERTIONS CHECK CHECKS",
+        "MARK": "MARKING GRADING",
+        "MARKSCHEME": "RUBRIC",
+    }.items()
+    for word in words.split()
+}
+# A string on a line of its own, or plain words, as in a docstring.
+_TEXT_IN_CODE = re.compile(r"""["']+[^"']*["']*|[A-Za-z ]+["']*""")
 
 
 @dataclass(frozen=True)
@@ -102,31 +116,83 @@ def _faults(lines: list[str], kinds: list[Region], roles: set[str] | None) -> It
 
 
 def _near_misses(lines: list[str], is_code: bool, kinds: list[Region]) -> Iterator[Fault]:
+    """Yield the lines that read as a marker and are none, unless a real pair removes them."""
     markers = [marker for kind in kinds for marker in (kind.begin, kind.end)]
-    for index, line in enumerate(lines):
-        for marker in [] if any(marker in line for marker in markers) else markers:
-            if _resembles(line, is_code, marker):
+    pairs = [f"{re.escape(kind.begin)}.*?{re.escape(kind.end)}" for kind in kinds]
+    text = "\n".join(lines)
+    shown = re.sub("(?s)" + "|".join(pairs), lambda pair: "\n" * pair[0].count("\n"), text)
+    labels = [_label(line, is_code) for line in shown.split("\n")]
+    for index, label in enumerate(labels):
+        if not label.words or any(marker in lines[index] for marker in markers):
+            continue
+        for kind in kinds:
+            below = ((lines[later], labels[later]) for later in range(index + 1, len(lines)))
+            if marker := _meant_marker(label, kind, below, is_code):
                 yield index, f'is not a marker. Write exactly "{marker}", or reword the line', False
 
 
-def _resembles(line: str, is_code: bool, marker: str) -> bool:
-    """Tell a line that says what the marker says, in another case, spelling or order."""
-    text = "".join(line.partition("#")[1:]) if is_code else line.strip()
-    words, wanted = _words(text), _words(marker)
-    if len(wanted) < 2 or not words:
-        return bool(words) and words == wanted
-    verb, noun = wanted[0], "".join(wanted[1:])
-    if words[0].startswith(verb + noun[:3]):
-        words[:1] = [verb, words[0].removeprefix(verb)]
-    # A sentence may begin with the same words. Only a line that is set off may go on after them.
-    is_set_off = text.startswith(("##", "==", "<!--")) or text.isupper()
-    readings = [(words[0], words[1:]), (words[-1], words[:-1])]
-    readings += [(words[0], words[1 : len(wanted)])] if is_set_off else []
-    return any(
-        (_is_close(first, verb) or sorted(first) == sorted(verb))
-        and (_is_close(joined := "".join(rest), noun) or (joined[2:] and noun.startswith(joined)))
-        for first, rest in readings
+@dataclass(frozen=True)
+class _Label:
+    """The words of a line that could be meant as a marker, and how they are written."""
+
+    words: list[str]
+    in_capitals: bool
+    is_set_off: bool
+
+
+def _label(line: str, is_code: bool) -> _Label:
+    text = line.strip()
+    if is_code and not _TEXT_IN_CODE.fullmatch(text):
+        text = "".join(text.partition("#")[1:])
+    is_decorated = text.lstrip("\"'").startswith(("##", "==", "<!--", "# ==", "# --"))
+    return _Label(_words(text), text.isupper(), is_decorated or text.isupper())
+
+
+def _meant_marker(
+    label: _Label, kind: Region, below: Iterable[tuple[str, _Label]], is_code: bool
+) -> str | None:
+    """A marker names a secret and an edge of it. Only a line that is set off may say more."""
+    begin, end, words = _words(kind.begin), _words(kind.end), label.words
+    if words in (begin, end):
+        return kind.begin if words == begin else kind.end
+    if not (name := [word for word in begin if word in end]):
+        return None
+    edges = {word: kind.begin for word in begin if word not in name}
+    edges |= {word: kind.end for word in end if word not in name}
+    for edge, marker in edges.items():
+        if words[0].startswith(edge + name[0][:3]):
+            words = [edge, words[0].removeprefix(edge), *words[1:]]
+        if _is_close(words[0], edge) and _names(words[1:], name, label):
+            return marker
+        # "Hidden state at the end" is a heading, and "HIDDEN PART END" is not.
+        may_say_more = replace(label, is_set_off=label.in_capitals)
+        if _is_close(words[-1], edge) and _names(words[:-1], name, may_say_more):
+            return marker
+    if not _names(words, name, label):
+        return None
+    # A title has no edge of its own. It may get one from a bare END, or head a real region.
+    for line, other in below:
+        if kind.begin in line:
+            return None
+        if other.is_set_off and [edges.get(word) for word in other.words] == [kind.end]:
+            return kind.begin
+    stands_out = label.in_capitals or (label.is_set_off and len(words) > 1)
+    return kind.begin if is_code and stands_out and _is_name(words, name) else None
+
+
+def _names(words: list[str], name: list[str], label: _Label) -> bool:
+    """Tell words that are the name of a secret, its beginning, or a set-off phrase with it."""
+    joined = "".join(words)
+    if _is_name(words, name) or (len(joined) > 2 and "".join(name).startswith(joined)):
+        return True
+    searched = words if label.in_capitals else words[:1]
+    return label.is_set_off and any(
+        _is_close(word, name[0]) or _is_name([word], name) for word in searched
     )
+
+
+def _is_name(words: list[str], name: list[str]) -> bool:
+    return _is_close("".join(words), "".join(name))
 
 
 def _words(text: str) -> list[str]:
@@ -135,4 +201,6 @@ def _words(text: str) -> list[str]:
 
 
 def _is_close(written: str, wanted: str) -> bool:
-    return SequenceMatcher(None, written, wanted).ratio() >= 0.8
+    """Allow for a slip of the keyboard, but not for another word: "send" is not "end"."""
+    is_alike = SequenceMatcher(None, written, wanted).ratio() >= 0.8
+    return (is_alike and not written.endswith(wanted)) or sorted(written) == sorted(wanted)

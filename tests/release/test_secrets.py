@@ -41,6 +41,22 @@ NEAR_MISSES = [
     "### Begin hidden test for part 2",
     "x = 1  # Begin Solution",
     "# === BEGIN MARKING SCHEME ===",
+    "### BEGIN HIDDEN ASSERTS",
+    "### BEGIN SECRET TESTS",
+    "### BEGIN HIDDEN STUFF",
+    "### BEGIN MODEL ANSWER",
+    "### BEGIN RUBRIC",
+    "### PRIVATE PART START",
+    "# begin private checks",
+    "### HIDDEN TESTS",
+    "### Hidden tests",
+    "### HIDDEN TESTS\nassert True\n### END",
+    "### HIDDEN CASES FOR PART 2\nassert True\n### END",
+    "# Hidden tests\nassert True\n# END",
+    f"### HIDDEN TESTS\nassert True\n### END\n{hidden('pass')}",
+    '"""BEGIN HIDDEN TEST"""',
+    "'begin hidden tests'",
+    "BEGIN HIDDEN TEST",
     "### END SOLUTION",
     "### END HIDDEN TESTS",
     "### BEGIN HIDDEN TESTS",
@@ -69,6 +85,30 @@ def test_ordinary_words_are_no_markers(tmp_path):
     prose = text("## Solution\n## The solution\nBegin solution by hand, then check it.\n# Marks")
     comments = "# Hidden tests\n# find solution\n# start hidden layer\nend_solution = 1\n# end"
     assert handout_of(small_course(tmp_path, prose, code(comments), answer())).files
+
+
+ORDINARY = [
+    text("## Hidden Markov models\n## Solution of the normal equations\n## Hidden tests"),
+    text("## SOLUTION\n## HIDDEN MARKOV MODELS\n### END OF SETUP\n## Send answers"),
+    text("## Start with the hidden layer\n## Hidden state at the end\n## End-to-end solution"),
+    code("# the hidden layer\n# begin with zeros\n### HIDDEN LAYER\n### END OF SETUP"),
+    code("### BEGIN SETUP\n## Solution\n# MARKS: 5\n# YOUR ANSWER HERE\n### END SETUP"),
+    code(
+        'def f(start, solution):\n    """Solution."""\n    return [\n"ANSWER",\nstart - solution]'
+    ),
+    code("# the hidden layer\nx = 1\n### END"),
+    graded("# HIDDEN TESTS\n" + hidden("# HIDDEN TEST 1\nassert True")),
+]
+
+
+@pytest.mark.parametrize("cell", ORDINARY, ids=lambda cell: cell.source[:30])
+def test_ordinary_headings_and_comments_are_released(tmp_path, cell):
+    assert handout_of(small_course(tmp_path, cell, answer())).files
+
+
+def test_a_title_and_a_bare_end_in_text(tmp_path):
+    with pytest.raises(UserError, match='line 1: "### Solution" is not a marker'):
+        handout_of(small_course(tmp_path, text("### Solution\n42\n### End"), answer()))
 
 
 def test_a_near_miss_does_not_stop_grading(tmp_path):
