@@ -12,7 +12,7 @@ from autograder.course.files import files_in
 from autograder.course.markers import Region, check_text, holds_markers, regions
 from autograder.course.nbgrader_settings import NbgraderSettings
 from autograder.course.sheet import Sheet, student_notebook
-from autograder.course.used_files import Cells, used_files
+from autograder.course.used_files import Cells, results, used_files
 from labkit.checking.recording import RULES_SUFFIX, SUFFIX
 
 # Files from which the answers can be removed as from a cell.
@@ -48,9 +48,15 @@ class SourceFiles:
         return self.nbgrader.exclude_overwriting.get(self.folder.name, [])
 
     @functools.cached_property
+    def results(self) -> set[str]:
+        """What a run of the solution left here. Only its exact name in `course.toml` gives one."""
+        cells = [cell for sheet in self.main_sheets for cell in sheet.instructor.cells]
+        return results(self.everything, cells) - set(self.listed)
+
+    @functools.cached_property
     def for_students(self) -> dict[str, Path]:
         """What the student's notebooks use or `course.toml` lists, unless a setting bars it."""
-        files = {n: f for n, f in self.everything.items() if not self.nbgrader.barred_by(n, f)}
+        files = {n: f for n, f in self._inputs.items() if not self.nbgrader.barred_by(n, f)}
         notebooks = [sheet.student.cells for sheet in self.main_sheets]
         used = used_files(files, notebooks, self.listed, self._student_cells)
         return {name: files[name] for name in sorted(used)}
@@ -102,8 +108,12 @@ class SourceFiles:
         return True
 
     @functools.cached_property
+    def _inputs(self) -> dict[str, Path]:
+        return {name: file for name, file in self.everything.items() if name not in self.results}
+
+    @functools.cached_property
     def _not_ignored(self) -> dict[str, Path]:
-        return {n: file for n, file in self.everything.items() if not self.nbgrader.ignores(n)}
+        return {n: file for n, file in self._inputs.items() if not self.nbgrader.ignores(n)}
 
     @property
     def _generated(self) -> dict[str, Path]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from autograder.course import references
+from autograder.course.references import Access
 from labkit.notebooks.reading import Unreadable, read_notebook
 
 _LARGEST_READ = 4 * 2**20
@@ -42,6 +43,30 @@ def used_files(
     return used
 
 
+def results(files: Mapping[str, Path], cells: Cells) -> set[str]:
+    """Return the files that the cells write before they read them, or look for and never read."""
+    if not files:
+        return set()
+    read: set[str] = set()
+    swept: set[str] = set()  # read only as one of a folder or a pattern
+    written: set[str] = set()
+    looked_for: set[str] = set()
+    steps = references.in_order(_code(cells), lambda name: _code_in(files, name))
+    for access, pattern in dict.fromkeys(steps):
+        found = matching([pattern], files)
+        named = found & {posixpath.normpath(pattern)}
+        if access is Access.READ:
+            read |= named
+            swept |= found
+        elif access is Access.WRITE:
+            # A look through a folder does not make an input of a file that is written by name.
+            written |= (named - read) | (found - swept)
+        else:
+            looked_for |= named
+    linked = matching(_in_cells([cell for cell in cells if cell.cell_type == "markdown"]), files)
+    return written | {name for name in looked_for - swept - linked if not _code_in(files, name)}
+
+
 def listed_files(listed: Sequence[str], files: Mapping[str, Path]) -> set[str]:
     return set(files) if "*" in listed else matching((f"{entry}/" for entry in listed), files)
 
@@ -71,8 +96,26 @@ def _fits(parts: list[str], wanted: list[str], may_be_folder: bool) -> bool:
     return is_same and _fits(parts[1:], wanted[1:], may_be_folder)
 
 
+def _code(cells: Cells) -> list[str]:
+    return [cell.source for cell in cells if cell.cell_type == "code"]
+
+
+def _code_in(files: Mapping[str, Path], name: str) -> list[str]:
+    file = files.get(posixpath.normpath(name))
+    if file and file.suffix == ".ipynb":
+        return _code(_cells_of(file))
+    return [file.read_text("utf-8-sig", "replace")] if file and file.suffix == ".py" else []
+
+
+def _cells_of(file: Path) -> Cells:
+    try:
+        return list(read_notebook(file.read_bytes()).cells)
+    except Unreadable:
+        return []
+
+
 def _in_cells(cells: Cells) -> Iterator[str]:
-    yield from references.in_code(cell.source for cell in cells if cell.cell_type == "code")
+    yield from references.in_code(_code(cells))
     for cell in cells:
         if cell.cell_type == "markdown":
             yield from references.in_markdown(cell.source)
@@ -80,10 +123,7 @@ def _in_cells(cells: Cells) -> Iterator[str]:
 
 def _in_file(file: Path) -> Iterable[str]:
     if file.suffix == ".ipynb":
-        try:
-            return _in_cells(read_notebook(file.read_bytes()).cells)
-        except Unreadable:
-            return []
+        return _in_cells(_cells_of(file))
     if file.suffix not in (".py", ".md", ".html", *_TABLES) or file.stat().st_size > _LARGEST_READ:
         return []
     text = file.read_text("utf-8-sig", "replace")

@@ -94,6 +94,8 @@ def _student_copy(assignment: Assignment, name: str) -> bytes:
 def _reason(source: SourceFiles, name: str) -> str:
     if setting := source.nbgrader.barred_by(name, source.everything[name]):
         return setting
+    if name in source.results:
+        return "a result: the notebook writes it, or only checks that it exists"
     if name in source.used_by_source:
         return "only an answer or a hidden test uses it"
     return "the notebook does not use it"
