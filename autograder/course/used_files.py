@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from autograder.course import references
-from autograder.course.references import Access
+from autograder.course.file_access import Access, in_order
 from labkit.notebooks.reading import Unreadable, read_notebook
 
 _LARGEST_READ = 4 * 2**20
@@ -51,7 +51,7 @@ def results(files: Mapping[str, Path], cells: Cells) -> set[str]:
     swept: set[str] = set()  # read only as one of a folder or a pattern
     written: set[str] = set()
     looked_for: set[str] = set()
-    steps = references.in_order(_code(cells), lambda name: _code_in(files, name))
+    steps = in_order(_code(cells), lambda name: _code_in(files, name))
     for access, pattern in dict.fromkeys(steps):
         found = matching([pattern], files)
         named = found & {posixpath.normpath(pattern)}
