@@ -35,9 +35,10 @@ def _notes(standing: Standing) -> str:
         for comment in item.comments
     )
     group = f"group {standing.group}, submission {standing.work}" if standing.group else ""
+    owner = f"counts for {standing.owner}" if standing.owner != standing.student.id else ""
     late = standing.lateness.told
     return " | ".join(
-        filter(None, [*standing.holds, unmarked, late, group, *standing.notes, *comments])
+        filter(None, [*standing.holds, unmarked, late, group, owner, *standing.notes, *comments])
     )
 
 

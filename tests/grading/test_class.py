@@ -165,6 +165,18 @@ def test_a_new_moodle_name_is_joined_by_the_worksheet(me):
     assert me.term("name", "total") == {"Ann-Synthetic": ["Anne Other", "20"]}
 
 
+def test_scores_say_which_namesake_a_row_counts_for(me):
+    rows = [f"{s.login},{s.name},{s.email}\n" for s in [*TWINS, ANN]]
+    me.told(roster, me.file("".join(["login,name,email\n", *rows])))
+    me.grade("a", ["moodle", sent(TWINS[0], "one"), sent(TWINS[1], "two"), sent(ANN)])
+    assert not any("counts for" in row["notes"] for row in scores(me.course, "a").values())
+    me.export("a", "moodle", [*TWINS, ANN])
+    assert {name: row["notes"] for name, row in scores(me.course, "a").items()} == {
+        "ann": "",
+        **{f"Wei-Wang-{twin.number('a')}": f"counts for {twin.login}" for twin in TWINS},
+    }
+
+
 def test_brightspace_namesakes_are_settled_by_the_instructor(me):
     me.told(roster, me.lms_roster("brightspace", TWINS, "a"))
     assert "[work_of]" in me.grade("a", ["brightspace", sent(TWINS[1])])
