@@ -51,9 +51,9 @@ def test_commands_and_links_exist(page):
             option for parameter in commands.commands[name].params for option in parameter.opts
         }
         assert {word for word in arguments if word.startswith("--")} <= options
-    for target, anchor in re.findall(
-        r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")
-    ):
+    # A link in a code block is an example, and leads to no page of the manual.
+    prose = re.sub(r"(?ms)^(```+).*?^\1$", "", page.read_text("utf-8"))
+    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
