@@ -68,6 +68,13 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def download(page, file):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download marks").click()
+    saved.value.save_as(file)
+    return file
+
+
 def wait_until_saved(page):
     expect(page.locator("#status")).to_have_text("All marks saved")
 

@@ -9,7 +9,15 @@ from playwright.sync_api import expect
 from autograder.commands.cli import commands
 from tests.browser import needs_chromium
 from tests.courses import grade, hand_in, scores, solved
-from tests.marking.support import STUDENTS, assert_inert, marks, on_show, open_essays, press
+from tests.marking.support import (
+    STUDENTS,
+    assert_inert,
+    download,
+    marks,
+    on_show,
+    open_essays,
+    press,
+)
 
 pytestmark = [needs_chromium, pytest.mark.slow, pytest.mark.xdist_group("marking")]
 
@@ -19,13 +27,6 @@ def mark(course, *arguments, fails=False):
     done = CliRunner().invoke(commands, list(map(str, line)), catch_exceptions=False)
     assert bool(done.exit_code) == fails, done.output
     return done.output
-
-
-def download(page, file):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Download marks").click()
-    saved.value.save_as(file)
-    return file
 
 
 def test_a_file_saves_as_it_goes_and_is_imported_once(course, page, tmp_path):
