@@ -53,9 +53,8 @@ class _Run(PathReader):
         self._followed: set[object] = set()
 
     def cells(self, sources: Iterable[str], is_imported: bool = False) -> Iterator[Step]:
-        for node in (
-            node for source in sources for tree in parse_cell(source) for node in tree.body
-        ):
+        trees = (tree for source in sources for tree in parse_cell(source))
+        for node in (node for tree in trees for node in tree.body):
             is_main = isinstance(node, ast.If) and "__name__ ==" in ast.unparse(node.test)
             if not (is_imported and is_main):
                 yield from self._steps(node)
