@@ -65,7 +65,7 @@ def test_an_exercise_added_by_the_guide_takes_three_files(tmp_path):
     guide = ROOT / "docs" / "contributing.md"
     (_, answer), (_, spec) = blocks(guide, "python")[:2]
     ((_, text),) = blocks(guide, "markdown")
-    for folder in ("autograder", "labkit", "solutions", "data/prepared", "tests"):
+    for folder in ("autograder", "labkit", "solutions", "data/prepared", "tests", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for file in ("pyproject.toml", "data/README.md"):
         shutil.copy(ROOT / file, tmp_path / file)

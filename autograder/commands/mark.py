@@ -58,7 +58,7 @@ def run(
     tell(*_update_results(opened, graded).values())
     if people:
         written = split(room, people)
-        tell(*(f"{count} answers: {file}" for file, count in written.items()))
+        tell(*(f"{count} to mark: {file}" for file, count in written.items()))
         if earlier := sorted(f.name for f in {*opened.root.glob("marking/*.html")} - {*written}):
             tell(f"From an earlier split, and perhaps with the same answers: {', '.join(earlier)}.")
         tell("These files hold the model answers. Take marks back with `lowrank mark --import`.")
@@ -85,7 +85,7 @@ def _import(room: MarkingRoom, files: list[Path]) -> None:
     for file, given in marks.items():
         counts = room.take_all(given)
         tell(
-            f"{file}: {counts[Taken.NEW]} marks taken, {counts[Taken.KNOWN]} known already, "
+            f"{file}: {counts[Taken.NEW]} taken, {counts[Taken.KNOWN]} known already, "
             f"{counts[Taken.DISPUTED]} disputed."
         )
         if counts[Taken.DISPUTED]:

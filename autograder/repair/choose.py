@@ -80,6 +80,7 @@ def _choose_for_each_sheet(
         # A notebook that the student began from nothing may hold a written answer.
         own = [n for n in drafts if n not in fits and _is_own_work(readable[n], n, assignment)]
         fitting = {name: repair(drafts[name], [*other_files, *own]) for name in fits}
+        choice.rivals += own
         if not fitting:
             continue
         ranks = {n: (r.answered, -n.count("/"), _short(n) == own_name) for n, r in fitting.items()}

@@ -16,7 +16,7 @@ def test_a_course_with_its_own_spec_regrades_to_the_same_scores_and_marks(tmp_pa
     shutil.unpack_archive(FORMATS / f"{stored}.zip", tmp_path)
     course = Course(tmp_path)
     before = scores(course)
-    assert f"{len(before)} run now" in grade(course)
+    assert f"{len(before)} run now" in grade(course, "--force")
     assert scores(course) == before
     assert [before["first"][key] for key in ("whiten", "choose_k", "final")] == ["2", "1.5", "16.1"]
     assert course.check_format() == FORMAT

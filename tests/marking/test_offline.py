@@ -44,13 +44,13 @@ def test_a_file_saves_as_it_goes_and_is_imported_once(course, page, tmp_path):
     press(page, "2")
     late = download(page, tmp_path / "late.json")
 
-    assert "2 marks taken" in mark(course, "--import", early)
+    assert "2 taken" in mark(course, "--import", early)
     assert marks(course) == {first: 1, second: 3}
     told = mark(course, "--import", late, early, late)
-    assert "1 marks taken, 2 known already, 0 disputed" in told
+    assert "1 taken, 2 known already, 0 disputed" in told
     assert marks(course) == {first: 1, second: 1}
     assert scores(course)[second]["strangers"] == "1"
-    assert "0 marks taken" in mark(course, "--import", early)
+    assert "0 taken" in mark(course, "--import", early)
     assert marks(course) == {first: 1, second: 1}
 
 
@@ -66,7 +66,7 @@ def test_a_second_mark_or_a_changed_text_waits_for_a_decision(course, page, tmp_
     hand_in(tmp_path, **{second: solved(essay="Rewritten.")})
     grade(course, tmp_path / f"{second}.ipynb")
     told = mark(course, "--import", *files)
-    assert "1 marks taken, 0 known already, 1 disputed" in told and "2 disputed" in told
+    assert "1 taken, 0 known already, 1 disputed" in told and "2 disputed" in told
     assert marks(course) == {first: 1}
     assert scores(course)[first]["final"] == scores(course)[second]["final"] == ""
 

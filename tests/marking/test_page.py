@@ -105,6 +105,7 @@ def test_a_rubric_line_changes_every_mark_that_used_it(course, server, page):
         )
 
     edit_source(course, halve)
+    assert on_show(page) == second
     press(page, "3")
     expect(page.locator("#rubric")).to_contain_text("+0.5")
     assert marks(course) == {first: 0.75, second: 1.5}

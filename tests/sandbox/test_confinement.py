@@ -167,7 +167,9 @@ def test_the_child_holds_only_its_own_connection(session):
     pid = value(session, "import os\nos.getpid()")
     held = [os.readlink(link) for link in Path(f"/proc/{pid}/fd").iterdir()]
     held = [name for name in held if not name.startswith("/proc/")]
-    assert sorted(name.partition(":")[0] for name in held) == [*3 * [os.devnull], "socket"]
+    *nothing, errors, connection = sorted(held)
+    assert (nothing, connection.partition(":")[0]) == (2 * [os.devnull], "socket")
+    assert "/scratch/" in errors and errors.endswith("(deleted)")
 
 
 def test_files_work_in_the_scratch_folder(session):
