@@ -12,6 +12,8 @@ from autograder.commands.cli import commands
 from autograder.course.folder import Course
 from tests.courses import ENVIRONMENT, lowrank, run, scores
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # One serves until it is stopped, and one takes minutes. Each has tests of its own.

@@ -1,5 +1,6 @@
 """The `lowrank` command's options. Each command runs `run` in the module that has its name."""
 
+import gc
 import importlib
 import os
 import sys
@@ -174,4 +175,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # jsonschema would spend half a second on a grammar of web addresses that no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # Imports and syntax trees make many objects, and little garbage.
     commands()

@@ -1,5 +1,6 @@
 """Grade submissions on all cores. Each worker judges for itself and owns one sandbox."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -89,6 +90,7 @@ def grade_all(grader: Grader, submissions: list[Submission], options: Options) -
         require_confinement()
     workers = min(options.jobs or _all_cores(), len(submissions))
     log.info("sandbox: starting %d, %s", workers, "confined" if options.confined else "unconfined")
+    gc.freeze()  # Otherwise the collector walks through all of the libraries again and again.
     if workers > 1:
         yield from _in_parallel(grader, submissions, options, workers)
         return

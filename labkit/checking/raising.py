@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import linecache
 import textwrap
 import traceback
 from collections.abc import Callable
@@ -33,9 +34,11 @@ def _is_stub(code: CodeType) -> bool:
     """Tell whether a function does nothing but raise. Lines after the `raise` count as work."""
     if code.co_names != ("NotImplementedError",):
         return False
+    # `inspect.getsource` would first look through every loaded module.
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
     try:
-        definition = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-    except (OSError, SyntaxError):
+        definition = ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0]
+    except (IndexError, SyntaxError):
         return True
     return sum(map(_does_something, getattr(definition, "body", []))) == 1
 

@@ -11,6 +11,8 @@ from labkit.checking.calling import call_unwatched
 from labkit.checking.judging import failures, judge
 from tests.exercises.harness import EXERCISES, answers, recorded, verdict
 
+pytestmark = pytest.mark.slow
+
 
 def credits(name, function, seeds):
     return {round(verdict(name, function, seed).credit, 2) for seed in seeds}

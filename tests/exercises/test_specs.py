@@ -14,6 +14,8 @@ from labkit.checking.verdict import Status
 from tests.exercises.harness import EXERCISES, answers, equivalent_mutants, recorded, verdict
 from tests.exercises.mutants import mutants
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=EXERCISES)
 def name(request):

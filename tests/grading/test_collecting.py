@@ -26,6 +26,8 @@ from labkit.checking.verdict import Status, Verdict
 from tests.courses import PCA, hand_in, new_course, position, sheet, solved, submit
 from tests.intake.support import zipped
 
+pytestmark = pytest.mark.slow
+
 A, B = (saved(solved(essay=text)) for text in ("First thoughts.", "Second thoughts."))
 POLICY = f'[late]\npercent_per_day = 10\n[assignments.{PCA}]\ndue = "2027-02-01 23:59"\n'
 MOODLE = "Ann Synthetic_7_assignsubmission_file/pca.ipynb"

@@ -23,6 +23,8 @@ from tests.courses import (
     submit,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):

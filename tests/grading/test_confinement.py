@@ -20,6 +20,8 @@ from tests.courses import (
     submit,
 )
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 import os, socket
 def reached(action):

@@ -24,7 +24,7 @@ from tests.courses import (
     solved,
 )
 
-pytestmark = pytest.mark.xdist_group("faults")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
 TRANSFORM = "def pca_transform(X, mean, W):\n    "
 FIT = "def pca_fit(X, k):\n    "
 

@@ -8,6 +8,8 @@ import pytest
 from autograder.course.folder import FORMAT, Course
 from tests.courses import PCA, feedback, grade, scores
 
+pytestmark = pytest.mark.slow
+
 FORMATS = Path(__file__).with_name("formats")
 
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import nbgrader as package
+import pytest
 
 from autograder.commands.synthetic_class import honest_class
 from autograder.course.folder import Course
@@ -19,6 +20,8 @@ from tests.courses import (
     solved,
     submit,
 )
+
+pytestmark = pytest.mark.slow
 
 GUIDE = Path(package.__file__).parent / "docs" / "source" / "user_guide"
 FILES = Path(package.__file__).parent / "tests" / "apps" / "files"

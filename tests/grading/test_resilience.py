@@ -22,7 +22,7 @@ from autograder.course.folder import Course
 from autograder.sandbox.support import confinement_gap
 from tests.courses import PCA, command, grade, hand_in, mark, new_course, scores, sheet, solved
 
-pytestmark = pytest.mark.xdist_group("resilience")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("resilience")]
 
 
 @pytest.fixture(scope="module")

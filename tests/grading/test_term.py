@@ -25,6 +25,8 @@ from tests.courses import (
     table,
 )
 
+pytestmark = pytest.mark.slow
+
 ON_TIME, LATE = datetime(2027, 2, 1, 23, 59, 30), datetime(2027, 2, 3, 1, 20)
 SETTINGS = """
 timezone = "America/New_York"

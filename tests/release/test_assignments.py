@@ -21,7 +21,7 @@ from autograder.specs.catalogue import built_in_exercises
 from labkit.running.limits import Limits
 from tests.courses import new_course, run, sheet, solved, submit
 
-pytestmark = pytest.mark.xdist_group("assignments")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("assignments")]
 each_assignment = pytest.mark.parametrize("name", assignment_names())
 ROOT = Path(__file__).parents[2]
 EXERCISES = built_in_exercises()

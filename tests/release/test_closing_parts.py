@@ -8,6 +8,8 @@ from autograder.exercises.markdown import assignment_names
 from autograder.specs.catalogue import built_in_exercises
 from tests.courses import sheet
 
+pytestmark = pytest.mark.slow
+
 CONTAINERS = {
     "matrices": lambda array: np.asmatrix(array) if array.ndim == 2 else array,
     "lists": np.ndarray.tolist,

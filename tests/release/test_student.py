@@ -21,6 +21,8 @@ from tests.courses import (
     solved,
 )
 
+pytestmark = pytest.mark.slow
+
 UNCENTRED = "def pca_fit(X, k): return X.mean(0), np.linalg.svd(X)[2][:k].T"
 CENTRED = UNCENTRED.replace("svd(X)", "svd(X - X.mean(0))")
 ISOLATED = {name: value for name, value in ENVIRONMENT.items() if name != "PYTHONPATH"}

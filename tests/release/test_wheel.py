@@ -6,6 +6,7 @@ import sys
 import venv
 from pathlib import Path
 
+import pytest
 from nbformat.v4 import new_code_cell
 
 from autograder.course.folder import Course
@@ -20,6 +21,8 @@ from tests.courses import (
     scores,
     solved,
 )
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 

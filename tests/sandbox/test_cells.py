@@ -14,6 +14,8 @@ from labkit.running.cell_outputs import CUT_NOTE
 from labkit.running.limits import Limits
 from tests.sandbox.helpers import GAP, errors, needs_confinement, printed, value
 
+pytestmark = pytest.mark.slow
+
 LIKE_A_KERNEL = [
     "x = 2\nprint('a')\nx + 1",
     "_ * 2",

@@ -17,7 +17,7 @@ from autograder.sandbox.session import Sandbox
 from labkit.running.limits import Limits
 from tests.sandbox.helpers import errors, needs_confinement, printed, value
 
-pytestmark = needs_confinement
+pytestmark = [pytest.mark.slow, needs_confinement]
 
 CANARIES = (
     "course/source/key",

@@ -29,7 +29,7 @@ CONNECTION = (
     "    except OSError: return False\n"
     "(fd,) = filter(is_socket, range(64))\n"
 )
-pytestmark = needs_confinement
+pytestmark = [pytest.mark.slow, needs_confinement]
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,8 @@ from labkit.running import scratch
 from labkit.running.limits import Limits, Stopped
 from tests.sandbox.helpers import GAP, errors, eventually, is_gone, needs_confinement, value
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("gap", ["macOS", "Windows", "no Landlock"])
 def test_without_confinement_nothing_starts(monkeypatch, gap):

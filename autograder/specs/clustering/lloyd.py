@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.spatial.distance import cdist
 
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
@@ -35,7 +35,7 @@ def is_clear_run(X: Matrix, M: Matrix, n_iter: int, still_moving: bool) -> bool:
     """Tell whether the rounds meet no near tie and no empty cluster, and end as asked."""
     history = []
     for _ in range(n_iter + 1):
-        distances = cdist(X, M)
+        distances = scipy.spatial.distance.cdist(X, M)
         history.append(labels := distances.argmin(axis=1))
         first, second = np.sort(distances)[:, :2].T
         if (second - first).min() < 1e-4 or len(np.unique(labels)) < len(M):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.spatial.distance import cdist
 
 import solutions
 from autograder.exercises.draws import offset, size
@@ -26,7 +26,7 @@ OTHER_METRICS = ("cityblock", "chebyshev", "cosine", "seuclidean")
 
 def nearest(X: Matrix, M: Matrix) -> np.ndarray:
     """Mark, for each row, every centre that is nearest or within rounding of it."""
-    distances = cdist(X, M)
+    distances = scipy.spatial.distance.cdist(X, M)
     return distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
 
 
@@ -39,7 +39,10 @@ def telling_metrics_apart(rng: Generator) -> tuple[Matrix, Matrix]:
     """Return (X, M) where each other notion of nearness gives some row a wrong centre."""
     while True:
         X, M = scattered(rng, size(rng, 40, 50), size(rng, 3, 4), 5)
-        others = [-X @ M.T, *(cdist(X, M, metric) for metric in OTHER_METRICS)]
+        others = [
+            -X @ M.T,
+            *(scipy.spatial.distance.cdist(X, M, metric) for metric in OTHER_METRICS),
+        ]
         right = nearest(X, M)
         differ = not any(right[np.arange(len(X)), other.argmin(axis=1)].all() for other in others)
         if differ and right.any(axis=0).all():
@@ -73,21 +76,21 @@ ASSIGN_CLUSTERS = Exercise(
 
 @ASSIGN_CLUSTERS.mistake("the farthest centre", "Each row has gone to its farthest centre.")
 def assign_farthest(X: Matrix, M: Matrix) -> Labels:
-    return cdist(X, M).argmax(axis=1)
+    return scipy.spatial.distance.cdist(X, M).argmax(axis=1)
 
 
 @ASSIGN_CLUSTERS.mistake(
     "the wrong axis", "You found the nearest row for each centre. Turn that round."
 )
 def assign_rows_to_centres(X: Matrix, M: Matrix) -> Labels:
-    return cdist(X, M).argmin(axis=0)
+    return scipy.spatial.distance.cdist(X, M).argmin(axis=0)
 
 
 @ASSIGN_CLUSTERS.mistake(
     "absolute differences", "You added absolute differences. Euclidean distance adds squares."
 )
 def assign_cityblock(X: Matrix, M: Matrix) -> Labels:
-    return cdist(X, M, "cityblock").argmin(axis=1)
+    return scipy.spatial.distance.cdist(X, M, "cityblock").argmin(axis=1)
 
 
 @ASSIGN_CLUSTERS.mistake(
@@ -105,7 +108,7 @@ distances_returned = ASSIGN_CLUSTERS.mistake(
 
 @distances_returned
 def assign_distances(X: Matrix, M: Matrix) -> Matrix:
-    return cdist(X, M).min(axis=1)
+    return scipy.spatial.distance.cdist(X, M).min(axis=1)
 
 
 @distances_returned

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.spatial.distance import cdist, pdist
 
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
@@ -58,29 +58,29 @@ PAIRWISE_DISTANCES = Exercise(
 )
 def distances_rounded_down(X: Matrix) -> Matrix:
     # Rounding at its worst, so that this covers the NaNs of every order of summing.
-    return np.sqrt(cdist(X, X, "sqeuclidean") - 1e-15)
+    return np.sqrt(scipy.spatial.distance.cdist(X, X, "sqeuclidean") - 1e-15)
 
 
 @PAIRWISE_DISTANCES.mistake("squared", "These are the squares of the distances.")
 def distances_squared(X: Matrix) -> Matrix:
-    return cdist(X, X, "sqeuclidean")
+    return scipy.spatial.distance.cdist(X, X, "sqeuclidean")
 
 
 @PAIRWISE_DISTANCES.mistake("columns for rows", "You compared columns. The examples are the rows.")
 def distances_of_columns(X: Matrix) -> Matrix:
-    return cdist(X.T, X.T)
+    return scipy.spatial.distance.cdist(X.T, X.T)
 
 
 @PAIRWISE_DISTANCES.mistake(
     "absolute differences", "You added absolute differences. Euclidean distance adds squares."
 )
 def distances_cityblock(X: Matrix) -> Matrix:
-    return cdist(X, X, "cityblock")
+    return scipy.spatial.distance.cdist(X, X, "cityblock")
 
 
 @PAIRWISE_DISTANCES.mistake("half the table", "You filled only the entries above the diagonal.")
 def distances_upper(X: Matrix) -> Matrix:
-    return np.triu(cdist(X, X))
+    return np.triu(scipy.spatial.distance.cdist(X, X))
 
 
 @PAIRWISE_DISTANCES.mistake(
@@ -89,7 +89,7 @@ def distances_upper(X: Matrix) -> Matrix:
     "The whole n×n table is wanted.",
 )
 def distances_condensed(X: Matrix) -> Vector:
-    return pdist(X)
+    return scipy.spatial.distance.pdist(X)
 
 
 def ratio_inputs(rng: Generator) -> Iterator[Input]:
@@ -123,7 +123,7 @@ DISTANCE_RATIOS = Exercise(
 
 @DISTANCE_RATIOS.mistake("upside down", "You divided the original distance by the embedded one.")
 def ratios_inverted(X: Matrix, W: Matrix) -> Vector:
-    return pdist(X) / pdist(X @ W)
+    return scipy.spatial.distance.pdist(X) / scipy.spatial.distance.pdist(X @ W)
 
 
 @DISTANCE_RATIOS.mistake("squared", "These are ratios of squared distances.")
@@ -132,7 +132,7 @@ def ratios_squared(X: Matrix, W: Matrix) -> Vector:
 
 
 def ratio_table(X: Matrix, W: Matrix) -> Matrix:
-    return cdist(X @ W, X @ W) / cdist(X, X)
+    return scipy.spatial.distance.cdist(X @ W, X @ W) / scipy.spatial.distance.cdist(X, X)
 
 
 @DISTANCE_RATIOS.mistake(

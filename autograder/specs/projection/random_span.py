@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.special import betaincinv
 
 import solutions
 from autograder.exercises.draws import size
@@ -40,7 +40,7 @@ def subspace_inputs(rng: Generator) -> Iterator[Input]:
 
 def quantiles(d: int, k: int) -> Vector:
     """Return quantiles of the squared length that a unit vector keeps in a uniform subspace."""
-    return betaincinv(k / 2, (d - k) / 2, LEVELS)
+    return scipy.special.betaincinv(k / 2, (d - k) / 2, LEVELS)
 
 
 def subspace_rules(given: Input, _: Matrix) -> dict[str, list[Rule]]:
