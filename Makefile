@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: all book demo test quick lint benchmark pins clean
+.PHONY: all book demo test quick lint compiled benchmark pins clean
 
 all: book demo
 	@echo
@@ -26,10 +26,14 @@ lint: .venv/installed
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/deptry .
 
-test: lint
+# Tests start many processes, and each would otherwise compile the source again.
+compiled: .venv/installed
+	$(BIN)/python -m compileall -q autograder labkit solutions
+
+test: lint compiled
 	$(PYTEST)
 
-quick: lint
+quick: lint compiled
 	$(PYTEST) -m "not slow"
 
 benchmark: .venv/installed

@@ -16,6 +16,7 @@ from autograder.commands.synthetic_class import answered, saved
 from autograder.exercises.markdown import sheet_from_markdown
 from autograder.sandbox.support import confinement_gap
 from autograder.specs.catalogue import built_in_exercises
+from tests.warm import run_warm
 
 PCA = "03-pca"
 AUTOMATIC = 13
@@ -23,6 +24,11 @@ ESSAY = "The known faces span few dimensions."
 ENVIRONMENT = os.environ | {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 }
+# As `lowrank` does, leave out a package that takes a second to import and that no notebook needs.
+NBGRADER = (
+    "import runpy, sys; sys.modules['rfc3987_syntax'] = None; "
+    "runpy.run_module('nbgrader', run_name='__main__', alter_sys=True)"
+)
 needs_confinement = pytest.mark.skipif(bool(confinement_gap()), reason=str(confinement_gap()))
 
 
@@ -78,8 +84,14 @@ def run(arguments, fails=False, **options):
     return printed
 
 
-def lowrank(*arguments, **options):
-    printed = run(command(*arguments), **options)
+def lowrank(*arguments, fails=False, cwd=".", env=None):
+    """With an `env` of its own, the command starts in a new Python."""
+    line = command(*arguments)
+    if env:
+        printed = run(line, fails, cwd=cwd, env=env)
+    else:
+        code, printed = run_warm(line[3:], ENVIRONMENT, Path(cwd).resolve())
+        assert bool(code) == fails, printed
     assert "Traceback" not in printed, printed
     return printed
 
@@ -89,7 +101,7 @@ def grade(course, *arguments, name=PCA, **options):
 
 
 def nbgrader(course, *arguments, **options):
-    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=course.root, **options)
+    return run([sys.executable, "-c", NBGRADER, *arguments], cwd=course.root, **options)
 
 
 def table(file, key="student"):

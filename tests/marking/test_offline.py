@@ -30,7 +30,7 @@ def mark(course, *arguments, fails=False):
 
 
 def test_a_file_saves_as_it_goes_and_is_imported_once(course, page, tmp_path):
-    assert "5 answers" in mark(course, "--split", "ann")
+    assert "5 to mark" in mark(course, "--split", "ann")
     file = course.root / "marking" / "ann.html"
     assert not any(student in file.read_text("utf-8") for student in STUDENTS)
     first = open_essays(page, file.as_uri())
