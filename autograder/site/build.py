@@ -11,13 +11,14 @@ from pathlib import Path
 
 import click
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from autograder.course.errors import UserError
 from autograder.site import stage
+from autograder.site.cache import cache_folder
 from autograder.site.copying import copy_site
 from autograder.site.course.contents import Contents
 from autograder.site.course.stage import stage_course
+from autograder.site.libraries.fetch import Unavailable, fetch
 
 PDF_NAME = "low-rank.pdf"
 PLACE = re.compile(r"(?:, cell \d+, line \d+|:\d*)?: (?:WARNING|ERROR|CRITICAL): ")
@@ -38,6 +39,7 @@ def build_site(
         find_chromium()
     root = root or stage.source_root()
     work = work_folder(root)
+    fetch_libraries()
     with FileLock(work / "lock"):
         log.info("site: running the pages in %s", work)
         names = stage_course(root, work, course) if course else stage.stage_book(root, work)
@@ -57,17 +59,20 @@ def build_site(
 
 
 def work_folder(root: Path) -> Path:
-    """Return a folder in the user's cache, or in $LOWRANK_CACHE, for this copy of the book."""
-    cache = Path(os.environ.get("LOWRANK_CACHE") or user_cache_path("lowrank")).absolute()
-    work = cache / f"book-{hashlib.sha256(bytes(root)).hexdigest()[:12]}"
+    """Each copy of the book has its own."""
+    return cache_folder(f"book-{hashlib.sha256(bytes(root)).hexdigest()[:12]}")
+
+
+def fetch_libraries() -> None:
+    """Without them the book is still built."""
     try:
-        work.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"Cannot make the work folder {work}: {error.strerror}. "
-            "Set LOWRANK_CACHE to a folder that you can write to."
-        ) from error
-    return work
+        fetch()
+    except Unavailable as cause:
+        log.warning(
+            "The site will have no slides, and its assignments will be downloads only, "
+            "because their browser libraries are missing: %s",
+            cause,
+        )
 
 
 def run_jupyter_book(work: Path) -> list[str]:

@@ -7,7 +7,7 @@ import click
 
 from autograder.course.errors import UserError
 from autograder.site import stage
-from autograder.site.build import run_jupyter_book
+from autograder.site.build import fetch_libraries, run_jupyter_book
 
 UNRESOLVED = re.compile(
     r"label '.*' not found|undefined label|unknown document|term not in glossary"
@@ -20,6 +20,7 @@ def build_preview(root: Path, names: list[str], work: Path) -> list[str]:
     chapters = [name for name in dict.fromkeys([*names, "bibliography"]) if name != "index"]
     part = {"caption": "Preview", "numbered": 2, "chapters": [{"file": n} for n in chapters]}
     toc = {"format": "jb-book", "root": "index", "parts": [part]}
+    fetch_libraries()
     stage.stage_settings(root, toc, work / "stage")
     (work / "stage/index.md").write_text("# Preview\n", "utf-8")
     if "index" in names:
