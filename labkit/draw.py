@@ -1,17 +1,20 @@
 """Four kinds of figure for the closing parts of the assignments. Each call shows one figure.
 
 They take plain arrays, and load matplotlib only to draw. So an assignment runs on NumPy alone, and
-without matplotlib it only lacks its figures.
+without matplotlib it only lacks its figures. An assignment's web page draws them itself.
 """
 
+import contextlib
 import importlib.util
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 __all__ = ["bars", "lines", "pictures", "points"]
+
+Painter = Callable[[str, dict[str, Any]], None]  # takes a figure's kind and its parts
 
 
 def lines(
@@ -97,10 +100,26 @@ def _coloured(picture: np.ndarray, limits: tuple[float, float] | None, signed: b
     return np.where(is_known[..., None], colours, (230, 159, 0)).round().astype(np.uint8)
 
 
-def _show(kind: str, **figure: Any) -> None:
+def _with_matplotlib(kind: str, figure: dict[str, Any]) -> None:
     if not importlib.util.find_spec("matplotlib"):
         print(f"To see the figure “{figure['title']}”, install matplotlib.")
         return
     from labkit import draw_with_matplotlib
 
     draw_with_matplotlib.show(kind, figure)
+
+
+_painters: list[Painter] = [_with_matplotlib]
+
+
+@contextlib.contextmanager
+def shown_by(painter: Painter) -> Iterator[None]:
+    _painters.append(painter)
+    try:
+        yield
+    finally:
+        _painters.pop()
+
+
+def _show(kind: str, **figure: Any) -> None:
+    _painters[-1](kind, figure)

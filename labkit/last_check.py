@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from labkit.checking.notebook_check import HANDOUT, recordings_in
+from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import Cell, grade_id_of
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.reading import read_notebook
 from labkit.notebooks.statements import squash
 from labkit.running.launcher import Fresh
 from labkit.running.limits import CannotRun

@@ -12,8 +12,9 @@ from nbformat import NotebookNode
 from autograder.course.errors import UserError
 from autograder.course.files import digest, write_whole
 from autograder.course.folder import Course
+from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import grade_id_of, label_of
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.reading import read_notebook
 
 _STAMP = "lowrank"
 _ROLES = ("grade", "solution", "task", "locked")

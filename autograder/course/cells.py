@@ -1,6 +1,5 @@
 """What a notebook's cell is for: an answer, a test, or the test of an exercise that has a spec."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 
@@ -15,11 +14,6 @@ _CALL = re.compile(
 def cell_key(sheet: str, cell: Cell) -> str:
     """Return what names a cell of nbgrader's within an assignment."""
     return f"{sheet}/{grade_id_of(cell)}"
-
-
-def id_from_text(source: str) -> str:
-    """Return the id of a cell of our own assignments, so that two builds give the same release."""
-    return hashlib.sha256(source.encode()).hexdigest()[:12]
 
 
 def is_answer(cell: Cell) -> bool:

@@ -10,14 +10,10 @@ from nbgrader import utils
 from autograder.course.cells import added_code, has_points, is_test, tested_exercise
 from autograder.course.headings import heading_above
 from autograder.course.sheet import Sheet
-from labkit.notebooks.labels import Cell, grade_id_of, label_of
+from labkit.notebooks.labels import DISPLAY_TAG, SETUP_TAG, Cell, grade_id_of, has_tag, label_of
 from labkit.notebooks.statements import split_statements
-from labkit.notebooks.values import as_list
 from labkit.running.limits import Limits
 from labkit.running.plan import Plan, Question, Test, dump_plans, text_key
-
-SETUP_TAG = "setup"
-DISPLAY_TAG = "display"
 
 
 def plan_of(sheet: Sheet, limits: Limits, hidden: bool) -> Plan:
@@ -61,10 +57,6 @@ def _installed_packages() -> list[str]:
     """Return the packages that a notebook can import on this machine."""
     names = importlib.metadata.packages_distributions().keys() - {"autograder", "solutions"}
     return sorted(name for name in names if name.isidentifier())
-
-
-def has_tag(cell: Cell, tag: str) -> bool:
-    return not label_of(cell) and tag in as_list(cell["metadata"].get("tags"))
 
 
 def _is_code_or_answer(cell: Cell) -> bool:

@@ -12,8 +12,8 @@ from traitlets.config import Config
 
 from autograder.course.cells import has_points, is_answer, tested_exercise
 from autograder.course.errors import UserError
-from labkit.notebooks.cells import clean_cell, give_ids
 from labkit.notebooks.labels import grade_id_of, label_of
+from labkit.notebooks.reading import clean_cell, give_ids
 
 _RELEASE_STEPS = (
     preprocessors.LockCells,

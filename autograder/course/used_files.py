@@ -10,7 +10,8 @@ from nbformat import NotebookNode
 
 from autograder.course import references
 from autograder.course.file_access import Access, in_order
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.document import Unreadable
+from labkit.notebooks.reading import read_notebook
 
 _LARGEST_READ = 4 * 2**20
 _TABLES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".csv", ".tsv", ".txt")

@@ -11,14 +11,14 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 
 import solutions
-from autograder.course.cells import id_from_text, spec_test_source
+from autograder.course.cells import spec_test_source
 from autograder.course.sheet import Sheet, show_points, student_notebook
 from autograder.exercises.answers import answer_cell
 from autograder.exercises.blocks import Block, Kind, read_blocks
 from autograder.exercises.spec import Exercise
+from labkit.notebooks.labels import id_from_text
 
 SOURCES = Path(solutions.__file__).parent / "assignments"
-HAND_IN = Path(__file__).with_name("hand_in.md")
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -39,9 +39,10 @@ def sheet_from_markdown(name: str, exercises: Mapping[str, Exercise]) -> Sheet:
 def notebook_from(
     name: str, blocks: Sequence[Block], exercises: Mapping[str, Exercise]
 ) -> NotebookNode:
-    # Only a handout with specs has the last check, which the closing text describes.
-    closing = HAND_IN.read_text("utf-8").format(name=name) if exercises else ""
-    blocks = [*blocks, *read_blocks(closing, HAND_IN.name)]
+    if exercises:  # Only then does the handout have `labkit` and its last check.
+        start = next(n for n, block in enumerate(blocks) if block.cell_type == "code")
+        first, last = _added("first_cell.md", name), _added("hand_in.md", name)
+        blocks = [*blocks[:start], *first, *blocks[start:], *last]
     cells = [cell for block in blocks for cell in _expand(block, exercises)]
     ids: set[str] = set()
     for cell in cells:
@@ -51,6 +52,10 @@ def notebook_from(
     notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells})
     show_points(notebook)
     return notebook
+
+
+def _added(file: str, name: str) -> list[Block]:
+    return read_blocks(Path(__file__).with_name(file).read_text("utf-8").format(name=name), file)
 
 
 def _expand(block: Block, exercises: Mapping[str, Exercise]) -> Iterator[dict[str, Any]]:

@@ -10,8 +10,9 @@ import nbformat
 
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, write_whole
+from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import grade_id_of, label_of
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.reading import read_notebook
 
 _SOURCE, _SPECS, _LIMITS = "the source", "a spec", "[limits]"
 

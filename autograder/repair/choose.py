@@ -14,7 +14,8 @@ from autograder.repair.draft import Draft
 from autograder.repair.resemblance import SAME_ASSIGNMENT, resemblance
 from autograder.repair.steps import Repaired, repair
 from autograder.repair.template import template_of
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.document import Unreadable
+from labkit.notebooks.reading import read_notebook
 
 
 @dataclass

@@ -5,11 +5,9 @@ import re
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from autograder.course.cells import id_from_text
-from labkit.notebooks.labels import grade_id_of, label_of
+from labkit.notebooks.labels import grade_id_of, is_named_after_text, label_of
 
 _STUB = re.compile("YOUR (ANSWER|CODE) HERE")
-_SHOWN_POINTS = re.compile(r"\([\d.]+ points?\)")
 
 
 def is_as_released(cell: NotebookNode) -> bool:
@@ -24,5 +22,4 @@ def is_as_released(cell: NotebookNode) -> bool:
             return compute_checksum(cell) == label_of(cell).get("checksum")
         except (KeyError, TypeError, ValueError, OverflowError):  # points that are no number
             return False
-    # The course's own cells are named after their text as it was before points were filled in.
-    return cell.get("id") == id_from_text(_SHOWN_POINTS.sub("(points)", cell["source"]))
+    return is_named_after_text(cell)

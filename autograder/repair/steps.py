@@ -9,8 +9,8 @@ from autograder.repair import answers, cell_boundaries, instructor_cells, matchi
 from autograder.repair.draft import Draft, Piece
 from autograder.repair.stray_text import fill_empty_answers
 from autograder.repair.template import READ_ONLY, SOLUTIONS, Kind, Slot
-from labkit.notebooks.cells import clean_json, give_ids
 from labkit.notebooks.labels import grade_id_of
+from labkit.notebooks.reading import clean_json, give_ids
 from labkit.notebooks.values import as_count
 
 _STEPS = (

@@ -9,11 +9,10 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from autograder.course.cells import has_points, is_test
-from autograder.course.plan import DISPLAY_TAG, SETUP_TAG, has_tag
 from autograder.course.sheet import Sheet
 from autograder.repair.text import letters, words_of
-from labkit.notebooks.cells import MADE_UP_ID
-from labkit.notebooks.labels import grade_id_of
+from labkit.notebooks.labels import DISPLAY_TAG, SETUP_TAG, grade_id_of, has_tag
+from labkit.notebooks.reading import MADE_UP_ID
 from labkit.notebooks.statements import Statement, names_in, split_statements, squash
 
 

@@ -22,19 +22,16 @@ NEEDS = "pip install numpy scipy matplotlib scikit-learn jupyterlab"
 
 
 def offer_download(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Put a link to the page's zip under an assignment's title, and at the foot of other pages."""
+    """Put a link to the page's zip at its foot. An assignment has its own, under its title."""
     source = Path(app.env.doc2path(docname))
-    if source.suffix != ".ipynb":
+    if source.suffix != ".ipynb" or source.with_suffix(".zip").exists():
         return
-    is_assignment = source.with_suffix(".zip").exists()
-    what = "the handout" if is_assignment else "this page as a notebook"
     link = (
-        f'<p class="book-download"><a href="{quote(source.stem)}.zip" download>'
-        f"Download {what}</a>, with its data. Unzip it, run <code>{NEEDS}</code> once, "
+        f'<p class="book-download"><a href="{quote(source.stem)}.zip" download>Download this '
+        f"page as a notebook</a>, with its data. Unzip it, run <code>{NEEDS}</code> once, "
         "and start <code>jupyter lab</code> in its folder.</p>"
     )
-    page = next(doctree.findall(nodes.section))
-    page.insert(1 if is_assignment else len(page), nodes.raw("", link, format="html"))
+    next(doctree.findall(nodes.section)).append(nodes.raw("", link, format="html"))
 
 
 def add_download_button(

@@ -13,6 +13,7 @@ from sphinx.environment import BuildEnvironment
 from autograder.site import downloads, layout, stage
 from autograder.site.finish.formulas import STYLE_SHEET
 from autograder.site.finish.steps import finish_pages
+from autograder.site.workbook.extension import add_workbook
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -68,6 +69,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-resolved", layout.arrange)
     app.connect("doctree-resolved", downloads.offer_download)
     app.connect("html-page-context", downloads.add_download_button, priority=900)
+    app.connect("html-page-context", add_workbook)
     app.connect("html-page-context", _fix_page, priority=900)
     app.connect("build-finished", downloads.write_downloads)
     app.connect("build-finished", finish_pages)

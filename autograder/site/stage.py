@@ -18,6 +18,7 @@ from autograder.exercises.handout import handout_files, kit_files, zipped
 from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.site import pages
 from autograder.site.execute import executed
+from autograder.site.workbook.describe import workbook_of
 from autograder.specs.catalogue import built_in_exercises
 from labkit import datasets
 from labkit.running.limits import Limits
@@ -83,7 +84,7 @@ def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
 
 
 def write_student_files(folder: Path, cache: Path) -> None:
-    """Write the student's notebook and the handout zip of every assignment.
+    """Write the page, the handout zip and the workbook's description of every assignment.
 
     Recording their checks takes seconds, so they are kept until one of their sources changes.
     """
@@ -101,8 +102,10 @@ def write_student_files(folder: Path, cache: Path) -> None:
 def _student_files() -> dict[str, bytes]:
     exercises, made = built_in_exercises(), dict[str, bytes]()
     for name in assignment_names():
-        files = handout_files(name, [sheet_from_markdown(name, exercises)], exercises, Limits(), [])
-        made |= {f"{name}.ipynb": files[f"{name}.ipynb"], f"{name}.zip": zipped(files, name)}
+        sheet = sheet_from_markdown(name, exercises)
+        files = handout_files(name, [sheet], exercises, Limits(), [])
+        made |= workbook_of([sheet], files, Limits()).staged(name, sheet.student)
+        made[f"{name}.zip"] = zipped(files, name)
     return made
 
 

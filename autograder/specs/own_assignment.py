@@ -11,7 +11,8 @@ from autograder.course.folder import Course
 from autograder.exercises.blocks import Block, Kind, read_blocks
 from autograder.exercises.markdown import notebook_from
 from autograder.specs.catalogue import built_in_exercises, own_exercises, users
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.document import Unreadable
+from labkit.notebooks.reading import read_notebook
 from labkit.notebooks.statements import split_statements
 
 

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import runpy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from labkit.checking.calling import Reply, call, fresh
 from labkit.checking.explaining import Prints, explain
 from labkit.checking.judging import examine
 from labkit.checking.memory import without_limit
+from labkit.checking.trials import Trial
+from labkit.checking.verdict import Verdict
 
 HANDOUT = Path(__file__).resolve().parents[2]
 MOVE_BACK = (
@@ -31,26 +33,32 @@ class Check:
     def __call__(self, function: Callable[..., Any]) -> None:
         caller = inspect.currentframe().f_back  # type: ignore[union-attr]
         exercise = _exercise(function, caller.f_globals if caller else {})
-        prints: dict[int, Prints] = {}
 
         def ask(case: recording.Case) -> Reply:
-            prints[id(case)] = Prints()
-            return call(function, case.arguments, case.repeat, prints[id(case)], exercise.allows)
+            return call_with_prints(function, case.arguments, case.repeat, exercise.allows)
 
-        verdict, failed = examine(exercise, ask)
-        print(verdict)
+        print(self.report(exercise, *examine(exercise, ask)))
+
+    def report(self, exercise: recording.Recording, verdict: Verdict, failed: Trial | None) -> str:
+        """Return all that a student is told, and remember the failing input."""
         if failed is None:
-            return
+            return str(verdict)
         self.failing_input = tuple(map(fresh, without_limit(failed.case.arguments)))
-        printed = prints[id(failed.case)].getvalue()
-        if failed.complaint.detail:
-            print(failed.complaint.detail)
+        lines, printed = [str(verdict), failed.complaint.detail], failed.reply["printed"]
         # A hint says more than the numbers would, unless the student is debugging with prints.
         if printed or not verdict.mistake:
-            print(f"\n{explain(exercise, failed, printed)}")
+            lines.append(f"\n{explain(exercise, failed, printed)}")
+        return "\n".join(filter(None, lines))
 
 
 check = Check()
+
+
+def call_with_prints(
+    function: Any, arguments: Sequence[Any], repeat: int, allows: Sequence[str]
+) -> Reply:
+    prints = Prints()
+    return call(function, arguments, repeat, prints, allows) | {"printed": prints.getvalue()}
 
 
 def recordings_in(*folders: Path) -> dict[str, recording.Recording]:

@@ -136,10 +136,10 @@ class Figure {
     return { set: (text) => (value.textContent = text) };
   }
 
-  /** A key to the colours, from {label: colour}. */
+  /** A key to the colours, from {label: colour} or a list of such pairs. */
   legend(entries) {
     const box = element(this.panels, "div", { className: "lr-legend" });
-    for (const [label, key] of Object.entries(entries)) {
+    for (const [label, key] of Array.isArray(entries) ? entries : Object.entries(entries)) {
       const row = element(box, "span");
       element(row, "span", { className: "lr-key" }).style.background = colour(key);
       row.append(label);

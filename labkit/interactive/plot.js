@@ -26,10 +26,10 @@ function extent(values, margin = 0.05) {
 
 class Plot {
   /** `x` and `y` are [low, high]. With `equal`, a unit is as long on both axes. */
-  constructor(figure, label, { x, y, xlabel, ylabel, equal = false, height = 230, xticks, yticks }) {
-    const [left, top, width] = [60, 8, 284];
+  constructor(figure, label, { x, y, xlabel, ylabel, equal = false, width = 284, height = 230, xticks, yticks, xformat = String, yformat = String }) {
+    const [left, top] = [60, 8];
     if (equal) height = (width * (y[1] - y[0])) / (x[1] - x[0]);
-    Object.assign(this, { figure, x, y, left, top, width, height });
+    Object.assign(this, { figure, x, y, left, top, width, height, xformat, yformat });
     const panel = element(figure.panels, "div", { className: "lr-plot" });
     element(panel, "div", { className: "lr-title", textContent: label });
     const viewBox = `0 0 ${left + width + 16} ${top + height + 42}`;
@@ -46,12 +46,12 @@ class Plot {
     for (const tick of xticks) {
       const [x] = this.toScreen([tick, 0]);
       svgElement(svg, "path", { d: `M${x},${top}v${height}`, class: "lr-grid" });
-      write(tick, x, top + height + 16);
+      write(this.xformat(tick), x, top + height + 16);
     }
     for (const tick of yticks) {
       const [, y] = this.toScreen([0, tick]);
       svgElement(svg, "path", { d: `M${left},${y}h${width}`, class: "lr-grid" });
-      write(tick, left - 5, y + 4, { style: "text-anchor: end" });
+      write(this.yformat(tick), left - 5, y + 4, { style: "text-anchor: end" });
     }
     svgElement(svg, "rect", { x: left, y: top, width, height, class: "lr-frame" });
     write(xlabel, left + width / 2, top + height + 35);

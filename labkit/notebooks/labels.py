@@ -1,11 +1,15 @@
-"""The label that nbgrader gives a cell. A student's copy may have lost it, or repeat it."""
+"""A cell's nbgrader label and its id. A student's copy may have lost them, or repeat them."""
 
+import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from labkit.notebooks.values import as_dict
+from labkit.notebooks.values import as_dict, as_list
 
 Cell = Mapping[str, Any]
+SETUP_TAG, DISPLAY_TAG, COLAB_TAG = "setup", "display", "colab"
+_SHOWN_POINTS = re.compile(r"\([\d.]+ points?\)")
 
 
 def label_of(cell: Cell) -> dict[str, Any]:
@@ -17,3 +21,17 @@ def label_of(cell: Cell) -> dict[str, Any]:
 def grade_id_of(cell: Cell) -> str:
     grade_id = label_of(cell).get("grade_id")
     return grade_id if isinstance(grade_id, str) else ""
+
+
+def has_tag(cell: Cell, tag: str) -> bool:
+    return not label_of(cell) and tag in as_list(cell["metadata"].get("tags"))
+
+
+def id_from_text(source: str) -> str:
+    """Return the id of a cell of our own assignments, so that two builds give the same release."""
+    return hashlib.sha256(source.encode()).hexdigest()[:12]
+
+
+def is_named_after_text(cell: Cell) -> bool:
+    """Such a cell is as some release had it. It got its id before its points were filled in."""
+    return cell.get("id") == id_from_text(_SHOWN_POINTS.sub("(points)", cell["source"]))

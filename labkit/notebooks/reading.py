@@ -1,130 +1,81 @@
-"""Read the bytes that a student handed in as a notebook, or say why they are not one."""
+"""Read what a student handed in as a notebook with valid cells, outputs and ids."""
 
-import json
+import itertools
+import math
 import re
+from collections.abc import Collection
 from typing import Any
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
+from nbformat.v4.convert import upgrade_output
 
-from labkit.notebooks.cells import clean_cell, clean_json, give_ids
-from labkit.notebooks.values import as_dict, as_list
+from labkit.notebooks.document import plain_cell, read_document
+from labkit.notebooks.outputs import clean_output
+from labkit.notebooks.values import as_count, as_dict, as_list, as_text
 
-MAX_MEGABYTES = 64
-MAX_SEPARATORS = 3_000_000  # commas and opening brackets: they bound the parser's memory
-MAX_NESTING = 100
-MAX_CELLS = 10_000
-MAX_LINES = 100_000
-MAX_WORDS = 2_000_000
-MAX_CODE_CHARACTERS = 5_000_000
-
-_TOO_DEEP = f"its JSON is nested more than {MAX_NESTING} levels deep"
-# Told from the first bytes of a file that did not parse. The first match counts.
-_OTHER_FORMATS = {
-    rb"\A\s*%PDF": "a PDF",
-    rb"\APK\x03\x04": "a zip archive or an Office document",
-    rb"\A(\x1f\x8b|Rar!|7z\xbc\xaf)": "a compressed archive",
-    rb"\A(\x89PNG|\xff\xd8\xff|GIF8)": "an image",
-    rb"\A(\{\\rtf|\xd0\xcf\x11\xe0)": "a word processor's document",
-    rb"\A\x05\x16\x07": "a macOS companion file",
-    rb"\Aversion https://git-lfs": "a Git LFS pointer",
-    rb"(?i)\A[^{<]{0,20}<(!doctype html|html|head|meta|body|div|!--)": "an HTML page",
-    rb"\A[^{]*\\documentclass": "a LaTeX export",
-    rb"\A(\[InternetShortcut\]|https?://)": "a link",
-    rb"(?m)\A(?!\W{0,9}\{)(?s:.*)^```": "a Markdown export",
-    rb"(?m)^(def \w+\(|import \w|from [\w.]+ import |# In\[|# %%)": "a Python script",
-}
-
-
-class Unreadable(Exception):
-    """The file cannot be read as a notebook. The message is the cause, as a clause."""
+MADE_UP_ID = "unnamed-"
+_VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 def read_notebook(content: bytes) -> NotebookNode:
-    """Return the notebook in the shape of nbformat 4.5, whichever version or editor saved it.
+    """Return the notebook in the shape of nbformat 4.5, or raise `Unreadable`.
 
-    Sources, ids, outputs and attachments are made valid. Metadata stays as the file has it,
-    and is not to be trusted.
+    Metadata stays as the file has it, and is not to be trusted.
     """
-    document = _parse(content)
-    entries = _cell_entries(document)
-    _refuse_over(len(entries), MAX_CELLS, "cells")
-    cells = [cell for cell in map(clean_cell, entries) if cell is not None]
-    if not cells:
-        raise Unreadable("the notebook has no cells")
-    _refuse_over(sum(cell.source.count("\n") + 1 for cell in cells), MAX_LINES, "lines")
-    words = sum(len(cell.source.split(maxsplit=MAX_WORDS)) for cell in cells)
-    _refuse_over(words, MAX_WORDS, "words")
-    code = sum(len(cell.source) for cell in cells if cell.cell_type == "code")
-    _refuse_over(code, MAX_CODE_CHARACTERS, "characters of code")
+    plain, metadata = read_document(content)
+    cells = list(map(_node, plain))
     give_ids(cells)
-    metadata = clean_json(as_dict(document.get("metadata")))
-    return NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
+    return NotebookNode(cells=cells, metadata=clean_json(metadata), nbformat=4, nbformat_minor=5)
 
 
-def _refuse_over(count: float, limit: int, things: str) -> None:
-    if count > limit:
-        raise Unreadable(f"it has more than the limit of {limit:,} {things}")
+def clean_cell(entry: Any) -> NotebookNode | None:
+    """Return a cell of nbformat 3 or 4 as one of 4.5, or None if the entry is no cell at all."""
+    return _node(plain) if (plain := plain_cell(entry)) else None
 
 
-def _parse(content: bytes) -> dict[str, Any]:
-    _refuse_over(len(content) / 2**20, MAX_MEGABYTES, "MB")
-    if len(content) > MAX_SEPARATORS:
-        _refuse_over(sum(map(content.count, b",[{")), MAX_SEPARATORS, "commas and brackets")
-    try:
-        document = json.loads(content, strict=False)
-    except RecursionError:
-        raise Unreadable(_TOO_DEEP) from None
-    except ValueError as error:
-        raise Unreadable(_diagnose(content, error)) from None
-    _check_nesting(document)
-    return as_dict(document)
+def _node(plain: dict[str, Any]) -> NotebookNode:
+    cell = NotebookNode({key: plain[key] for key in ("cell_type", "id", "source")})
+    cell["metadata"] = clean_json(plain["metadata"])
+    if cell["cell_type"] == "code":
+        cell["execution_count"] = as_count(plain.get("execution_count", plain.get("prompt_number")))
+        cell["outputs"] = _outputs(plain.get("outputs"))
+    elif plain["attachments"]:
+        cell["attachments"] = from_dict(plain["attachments"])
+    return cell
 
 
-def _check_nesting(document: Any) -> None:
-    level = [document] if isinstance(document, dict | list) else []
-    for _ in range(MAX_NESTING):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if type(child) in (dict, list)
-        ]
-    if level:
-        raise Unreadable(_TOO_DEEP)
+def clean_json(value: Any) -> Any:
+    """Return a copy, made of NotebookNodes, that can be written as strict JSON in UTF-8."""
+    if isinstance(value, dict):
+        return NotebookNode({as_text(key): clean_json(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return [clean_json(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return as_text(value) if isinstance(value, str) else value
 
 
-def _cell_entries(document: dict[str, Any]) -> list[Any]:
-    if isinstance(document.get("cells"), list):
-        return document["cells"]
-    if sheets := as_list(document.get("worksheets")):  # nbformat 3
-        return [cell for sheet in sheets for cell in as_list(as_dict(sheet).get("cells"))]
-    raise Unreadable("it is JSON with no list of cells, not a notebook")
+def _outputs(outputs: Any) -> list[NotebookNode]:
+    cleaned = (clean_output(_from_version_3(as_dict(output))) for output in as_list(outputs))
+    return [from_dict(out) for out in cleaned if out and out.get("data", out.get("text", True))]
 
 
-def _diagnose(content: bytes, error: ValueError) -> str:
-    if not content.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
-        return "the file is empty"
-    head = content[:8192].replace(b"\0", b"")
-    for pattern, name in _OTHER_FORMATS.items():
-        if re.search(pattern, head):
-            return f"it is {name}, not a notebook"
-    if re.search(rb"(?m)^<{7} ", content):
-        return "it holds the markers of an unresolved Git merge conflict"
-    if not re.match(rb"\W{0,20}\{", head):
-        return "it is not a notebook: it does not start as JSON does"
-    if _is_cut_off(error):
-        return "its JSON is cut off"
-    if isinstance(error, UnicodeDecodeError):
-        return f"it is not saved as UTF-8 (byte {error.start:,}); save it again from Jupyter"
-    if isinstance(error, json.JSONDecodeError):
-        return f"its JSON is damaged at line {error.lineno:,}, column {error.colno:,}"
-    return "its JSON holds a number that is too long"
+def _from_version_3(output: dict[str, Any]) -> dict[str, Any]:
+    kind = output.get("output_type")
+    if kind in ("pyout", "pyerr") or (kind == "display_data" and "data" not in output):
+        kept = {key: value for key, value in output.items() if key not in ("json", "metadata")}
+        return upgrade_output(NotebookNode({k: v for k, v in kept.items() if "/json" not in k}))
+    return output
 
 
-def _is_cut_off(error: ValueError) -> bool:
-    if isinstance(error, UnicodeDecodeError):
-        return error.end == len(error.object)
-    if not isinstance(error, json.JSONDecodeError):
-        return False
-    rest = error.doc[error.pos :].rstrip("\0 \r\n")
-    return error.msg.startswith("Unterminated") or bool(re.fullmatch(r"[\w\\.+-]{0,12}", rest))
+def give_ids(cells: list[NotebookNode], reserved: Collection[str] = ()) -> None:
+    """Replace each id that is missing, invalid, reserved or a repeat, in place."""
+    taken = set(reserved)
+    nameless = []
+    for cell in cells:
+        if cell["id"] in taken or not _VALID_ID.fullmatch(cell["id"]):
+            nameless.append(cell)
+        taken.add(cell["id"])
+    names = (f"{MADE_UP_ID}{number}" for number in itertools.count(1))
+    for cell in nameless:
+        cell["id"] = next(name for name in names if name not in taken)

@@ -129,9 +129,10 @@ class Statement:
     def _parsed(self) -> tuple[str, list[ast.stmt]]:
         if (nodes := _parse(self.text)) is not None:
             return self.text, nodes
-        from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+        # It raises many kinds of error on broken code, is slow to import, and no web page has it.
+        with contextlib.suppress(Exception):
+            from IPython.core.inputtransformer2 import TransformerManager
 
-        with contextlib.suppress(Exception):  # it raises many kinds of error on broken code
             if len(self.text) <= LONGEST_PARSED:
                 python = TransformerManager().transform_cell(self.text)
                 return python, _parse(python) or []

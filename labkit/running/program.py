@@ -5,8 +5,9 @@ In any other, each cell is a step, as in nbgrader.
 """
 
 import ast
+import copy
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from labkit.notebooks.labels import Cell, grade_id_of
@@ -59,12 +60,27 @@ class Program:
         own = split_statements(test.source)
         pending = {name for statement in own for name in statement.needs}
         pending -= {name for statement in own for name in statement.binds}
-        pending |= {ANY_NAME, test.exercise} if test.exercise else {ANY_NAME}
-        found: set[str] = set()
+        return self.names_reached(pending | ({test.exercise} if test.exercise else set()))
+
+    def names_reached(self, names: set[str]) -> set[str]:
+        """Return these names, and all that their values can depend on."""
+        pending, found = names | {ANY_NAME}, set[str]()
         while pending:
             found.add(name := pending.pop())
             pending |= self._uses.get(name, set()) - found
         return found
+
+    def narrowed(
+        self, names: set[str], cells: Collection[int] = (), test: Test | None = None
+    ) -> "Program":
+        """Keep the steps that may change these names or stand in these cells, and this test."""
+        program = copy.copy(self)
+        program.steps = [
+            step
+            for step in self.steps
+            if (step.test is test if step.test else step.changes & names or step.cell in cells)
+        ]
+        return program
 
     def _follow_names(self) -> None:
         set_by_calling: dict[str, frozenset[str]] = {}

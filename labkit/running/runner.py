@@ -4,12 +4,14 @@ import ast
 import contextlib
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from labkit.checking.calling import Reply
-from labkit.checking.judging import BORROWED, UNDEFINED, judge
+from labkit.checking.judging import BORROWED, UNDEFINED, examine
 from labkit.checking.recording import Case, Recording
+from labkit.checking.trials import Trial
 from labkit.checking.verdict import Status, Verdict
 from labkit.notebooks.outputs import Output
 from labkit.notebooks.statements import ANY_NAME, split_statements
@@ -18,21 +20,37 @@ from labkit.running.failure import Failure, known_name
 from labkit.running.limits import Stopped
 from labkit.running.plan import Plan, Test
 from labkit.running.program import Program, Step
-from labkit.running.session import Session
 
 STOPPED = "stopped by a limit or a crash"
 MOST_TRIES = 4  # at its checks, so that nobody can pass by trying many guesses
 NEAR_THE_LIMIT = 0.5
 
 
+class Python(Protocol):
+    """Where the code runs: a `Session`, or the Python of a web page."""
+
+    stderr: Stderr
+    time_share: float
+
+    def run_cell(self, source: str, more_follows: bool = False) -> list[Output]: ...
+    def call(
+        self, name: str, arguments: Sequence[Any], repeat: int, allows: Sequence[str]
+    ) -> Reply: ...
+    def one_time_limit(self) -> contextlib.AbstractContextManager[None]: ...
+
+
 @dataclass
 class Outcome:
-    """`failure` is what stopped, if the test lost marks to an exception or a limit."""
+    """`failure` is what stopped, if the test lost marks to an exception or a limit.
+
+    `trial` is the one that the verdict describes. Show it only if its input is not hidden.
+    """
 
     verdict: Verdict
     outputs: list[Output]
     failure: Failure | None = None
     stderr: Stderr = Stderr.NONE
+    trial: Trial | None = None
 
 
 class Run:
@@ -43,7 +61,7 @@ class Run:
         program: Program,
         plan: Plan,
         recordings: Mapping[str, Recording],
-        session: Session,
+        session: Python,
         redact: Callable[[Reply, Case], Reply] = lambda reply, _: reply,
     ) -> None:
         self.outcomes: dict[str, Outcome] = {}  # by the id of the test
@@ -124,7 +142,7 @@ class Run:
         return min(self._failed_unseen, key=lambda one: not one.is_lack, default=None)
 
     def _by_spec(self, test: Test, earlier: Failure | None) -> Outcome:
-        name, raised = test.name, []
+        name, raised, trial = test.name, [], None
         recording = self._recordings[name]
 
         def ask(case: Case) -> Reply:
@@ -140,7 +158,7 @@ class Run:
         own = self._by_own_code(test) if test.source else None  # the instructor's added checks
         try:
             with self._session.one_time_limit():
-                verdict = judge(recording, ask)
+                verdict, trial = examine(recording, ask)
         except Stopped as stop:
             verdict = Verdict(name, Status.NOT_YET, problem=str(stop), mistake=STOPPED)
             raised = [Failure("", stop=str(stop))]
@@ -151,7 +169,8 @@ class Run:
         if own and verdict.credit and own.failure:
             verdict, raised = dataclasses.replace(own.verdict, name=name), [own.failure]
         failure = min(raised, key=lambda failure: not failure.is_lack, default=None)
-        return Outcome(verdict, _shown(verdict, test), failure if verdict.credit < 1 else None)
+        failure = failure if verdict.credit < 1 else None
+        return Outcome(verdict, _shown(verdict, test), failure, trial=trial)
 
     def _by_own_code(self, test: Test) -> Outcome:
         """Score a cell as nbgrader does, except that a warning on stderr is no failure."""

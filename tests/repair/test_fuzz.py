@@ -9,8 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from autograder.repair.resemblance import SAME_ASSIGNMENT
+from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import grade_id_of
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.reading import read_notebook
 from labkit.notebooks.statements import split_statements
 from tests.repair.course import (
     ALL_RIGHT,

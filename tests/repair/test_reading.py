@@ -5,8 +5,8 @@ import json
 import nbformat
 import pytest
 
-from labkit.notebooks import reading
-from labkit.notebooks.reading import Unreadable, read_notebook
+from labkit.notebooks.document import MAX_MEGABYTES, Unreadable
+from labkit.notebooks.reading import read_notebook
 from tests.repair.course import ALL_RIGHT, Submission, code, results, text
 
 CLEAN = json.dumps({"cells": [code("x = 'é'\ny = 2", id="a")]}, ensure_ascii=False, indent=1)
@@ -69,7 +69,7 @@ def test_the_cause_is_named(content, cause):
 
 def test_a_file_past_the_size_limit_is_refused():
     with pytest.raises(Unreadable, match="limit of 64 MB"):
-        read_notebook(bytes(reading.MAX_MEGABYTES * 2**20 + 1))
+        read_notebook(bytes(MAX_MEGABYTES * 2**20 + 1))
 
 
 @pytest.mark.parametrize("ensure_ascii", [False, True])

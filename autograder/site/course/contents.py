@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from autograder.course.settings import Deadline, Settings, read_settings
 from autograder.exercises.leaks import refuse_leaks
 from autograder.exercises.staleness import stale_handout_notice
 from autograder.site.course.own_text import assignment_title
+from autograder.site.workbook.describe import NotForBrowser, Workbook, workbook_of
 
 WELCOME = "index.md"  # in pages/: the text that opens the welcome page
 
@@ -28,6 +29,7 @@ class Released:
     archive: bytes
     files: dict[str, bytes]
     notebooks: list[str]
+    workbook: Workbook | None = None
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ def _add_assignment(contents: Contents, course: Course, name: str, now: datetime
         contents.rows.append(Row(name, name, opens, due, None, None))
         return
     title = assignment_title(name, [sheet.student for sheet in assignment.source.main_sheets])
-    handout = _released(assignment) if is_open else None
+    handout = _with_workbook(_released(assignment), assignment, contents) if is_open else None
     contents.rows.append(Row(name, title, opens, due, assignment.points, handout))
 
 
@@ -151,6 +153,18 @@ def _released(assignment: Assignment) -> Released:
     except UserError as error:
         raise UserError(f"{error} {advice}") from None
     return Released(content, files, notebooks)
+
+
+def _with_workbook(handout: Released, assignment: Assignment, contents: Contents) -> Released:
+    source, limits = assignment.source, assignment.settings.limits
+    try:
+        if source.students_own:
+            raise NotForBrowser(f"students also edit {min(source.students_own)}")
+        workbook = workbook_of(source.main_sheets, handout.files, limits)
+    except NotForBrowser as reason:
+        contents.notes.append(f"Only a download: {assignment.name}, because {reason}.")
+        return handout
+    return replace(handout, workbook=workbook)
 
 
 def _add_pages(contents: Contents, folder: Path) -> None:

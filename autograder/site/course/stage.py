@@ -141,8 +141,11 @@ def _stage_assignment(folder: Path, row: Row, handout: Released, contents: Conte
         name: nbformat.reads(handout.files[name].decode(), 4) for name in handout.notebooks
     }
     page = own_text.assignment_page(_render("assignment.md", row=row, course=contents), notebooks)
-    write_whole(folder / f"{row.name}.ipynb", nbformat.writes(page))
-    write_whole(folder / f"{row.name}.zip", handout.archive)
+    files = {f"{row.name}.ipynb": nbformat.writes(page).encode()}
+    files[f"{row.name}.zip"] = handout.archive
+    files |= handout.workbook.staged(row.name, page, first=1) if handout.workbook else {}
+    for name, content in files.items():
+        write_whole(folder / name, content)
 
 
 def _stage_linkable(folder: Path, contents: Contents) -> None:

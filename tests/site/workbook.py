@@ -1,0 +1,78 @@
+"""Work on an assignment's page, as a student would."""
+
+import json
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.site.browsing import visit
+
+
+@contextmanager
+def open_workbook(browser, site_url, name="03-pca", **options):
+    with visit(browser, site_url, f"assignments/{name}", **{"maths": False} | options) as page:
+        yield WorkbookDriver(page)
+
+
+class WorkbookDriver:
+    """Everything is found by the name that a screen reader would give it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.bar = page.get_by_role("region", name="Your score and your notebook")
+
+    def editor(self, name):
+        return self.page.get_by_role("textbox", name=re.compile(f"^(Written answer: )?{name}$"))
+
+    def cell(self, name):
+        return self.page.locator(".wb-cell", has=self.editor(name))
+
+    def write(self, name, text):
+        self.editor(name).fill(text)
+
+    def text(self, name):
+        """An editor holds only the lines that are in view, so take it from the download."""
+        cells = json.loads(self.download())["cells"]
+        return next(cell["source"] for cell in cells if cell["id"] in (f"{name}-answer", name))
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).first.click()
+
+    def result(self, name):
+        """The verdict and the outputs of an exercise's check."""
+        return self.cell(name).locator("+ .wb-test")
+
+    def wait(self):
+        expect(
+            self.page.get_by_text(re.compile(r"^(Checking|Running|Reading .*)…$"))
+        ).to_have_count(0)
+
+    def check(self, name, answer=None):
+        if answer:
+            self.write(name, answer)
+        self.press(f"Check {name}")
+        self.wait()
+        return self.result(name).inner_text()
+
+    def try_out(self, code):
+        self.write("the scratch cell", code)
+        self.press("Run the scratch cell")
+        self.wait()
+        return self.cell("the scratch cell").locator(".wb-outputs").inner_text()
+
+    def score(self):
+        return float(re.search(r"Score: ([\d.]+) of", self.bar.inner_text())[1])
+
+    def download(self):
+        with self.page.expect_download() as started:
+            self.press("Download notebook")
+        return started.value.path().read_bytes()
+
+    def load(self, content, name="mine.ipynb"):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Load notebook")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        expect(self.bar).to_contain_text(re.compile(f"{re.escape(name)} (is|was not) loaded"))
+        self.wait()
+        return self.bar.locator(".wb-message").inner_text()
