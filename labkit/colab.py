@@ -12,7 +12,7 @@ def last_check(name: str) -> None:
     """Run the open notebook as the grader will. Outside Colab, do nothing."""
     if "google.colab" not in sys.modules:
         return
-    from google.colab import _message  # type: ignore[import-not-found]
+    from google.colab import _message
 
     from labkit.last_check import main
 

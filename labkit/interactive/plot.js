@@ -26,8 +26,8 @@ function extent(values, margin = 0.05) {
 
 class Plot {
   /** `x` and `y` are [low, high]. With `equal`, a unit is as long on both axes. */
-  constructor(figure, label, { x, y, xlabel, ylabel, equal = false, width = 284, height = 230, xticks, yticks, xformat = String, yformat = String }) {
-    const [left, top] = [60, 8];
+  constructor(figure, label, { x, y, xlabel, ylabel, equal = false, left = 60, width = 284, height = 230, xticks, yticks, xformat = String, yformat = String }) {
+    const top = 8;
     if (equal) height = (width * (y[1] - y[0])) / (x[1] - x[0]);
     Object.assign(this, { figure, x, y, left, top, width, height, xformat, yformat });
     const panel = element(figure.panels, "div", { className: "lr-plot" });
@@ -104,9 +104,9 @@ class Plot {
     svgElement(this.marks, "polygon", { points: corners, style: `fill: ${colour(key)}`, opacity });
   }
 
-  text(point, text, { anchor = "middle" } = {}) {
+  text(point, text, { anchor = "middle", lift = 0 } = {}) {
     const [x, y] = this.toScreen(point);
-    svgElement(this.marks, "text", { x, y, style: `text-anchor: ${anchor}` }, text);
+    svgElement(this.marks, "text", { x, y: y - lift, style: `text-anchor: ${anchor}` }, text);
   }
 
   /** Call back with the point pressed or dragged to. Give the keyboard a slider that does the same. */

@@ -122,7 +122,7 @@ class Workbook:
 
     def _report(self, test: Test, outcome: Outcome) -> str:
         if not test.exercise:
-            return str(outcome.verdict)
+            return f"{outcome.verdict}\nThe grader may have further tests."
         return check.report(self._recordings[test.exercise], outcome.verdict, outcome.trial)
 
 

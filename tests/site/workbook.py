@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 
 from tests.site.browsing import visit
 
+IDLE = """() => ![...document.querySelectorAll(".wb-verdict, .wb-advice, .wb-message > span")]
+  .some((node) => /^(Checking|Running|Reading .*)…$/.test(node.textContent))"""
+
 
 @contextmanager
 def open_workbook(browser, site_url, name="03-pca", **options):
@@ -16,17 +19,17 @@ def open_workbook(browser, site_url, name="03-pca", **options):
 
 
 class WorkbookDriver:
-    """Everything is found by the name that a screen reader would give it."""
+    """Parts are found by their names, with CSS: a search by role is slow among formulas."""
 
     def __init__(self, page):
         self.page = page
-        self.bar = page.get_by_role("region", name="Your score and your notebook")
+        self.bar = page.locator("#wb-bar")
 
     def editor(self, name):
-        return self.page.get_by_role("textbox", name=re.compile(f"^(Written answer: )?{name}$"))
+        return self.page.locator(f'[aria-label="{name}"], [aria-label="Written answer: {name}"]')
 
     def cell(self, name):
-        return self.page.locator(".wb-cell", has=self.editor(name))
+        return self.editor(name).locator("xpath=ancestor::*[@class='wb-cell']")
 
     def write(self, name, text):
         self.editor(name).fill(text)
@@ -37,16 +40,17 @@ class WorkbookDriver:
         return next(cell["source"] for cell in cells if cell["id"] in (f"{name}-answer", name))
 
     def press(self, label):
-        self.page.get_by_role("button", name=label, exact=True).first.click()
+        self.button(label).dispatch_event("click")
+
+    def button(self, label):
+        return self.page.locator(f"xpath=//button[.='{label}']").first
 
     def result(self, name):
         """The verdict and the outputs of an exercise's check."""
         return self.cell(name).locator("+ .wb-test")
 
     def wait(self):
-        expect(
-            self.page.get_by_text(re.compile(r"^(Checking|Running|Reading .*)…$"))
-        ).to_have_count(0)
+        self.page.wait_for_function(IDLE, polling=50)
 
     def check(self, name, answer=None):
         if answer:
@@ -71,7 +75,7 @@ class WorkbookDriver:
 
     def load(self, content, name="mine.ipynb"):
         with self.page.expect_file_chooser() as chooser:
-            self.press("Load notebook")
+            self.button("Load notebook").click()
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
         expect(self.bar).to_contain_text(re.compile(f"{re.escape(name)} (is|was not) loaded"))
         self.wait()

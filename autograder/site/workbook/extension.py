@@ -24,7 +24,7 @@ _TEMPLATES = Environment(
 def _runtime(app: Sphinx) -> dict[str, str] | None:
     libraries = fetched()
     cache = Path(app.srcdir).with_name("workbook")
-    return libraries and publish_runtime(libraries, cache, Path(app.outdir))
+    return publish_runtime(libraries, cache, Path(app.outdir)) if libraries else None
 
 
 def add_workbook(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:

@@ -52,7 +52,7 @@ def _kit(files: dict[str, Path]) -> dict[str, bytes]:
 
 def _python(libraries: Path) -> dict[str, bytes]:
     """Servers differ on what .mjs, .wasm and .gz mean, so no file has such a name."""
-    pyodide, packages = libraries / "node_modules/pyodide", {}
+    pyodide, packages = libraries / "node_modules/pyodide", dict[str, bytes]()
     for wheel in sorted(libraries.glob("wheels/*.whl")):
         with zipfile.ZipFile(wheel) as archive:
             packages |= {name: archive.read(name) for name in filter(_is_run, archive.namelist())}

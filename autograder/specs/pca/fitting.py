@@ -19,8 +19,9 @@ from solutions.arrays import Matrix, Vector
 CENTRING = section("Why centre?", 3)
 EIGENVECTOR_ROWS = (
     "rows of eigenvectors for columns",
-    "It looks as if you picked or reordered rows of the matrix that `eig` or `eigh` returns. "
-    "The eigenvectors are its columns. A loop or a `zip` over a matrix also gives rows.",
+    "It looks as if you took rows for columns. In the matrix that `eig` or `eigh` returns, the "
+    "eigenvectors are the columns, and a loop or a `zip` over a matrix gives its rows. In the "
+    "SVD's third result they are the rows: NumPy returns Vᵀ there, not V.",
 )
 
 
@@ -117,10 +118,8 @@ def fit_ascending(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return X.mean(axis=0), directions(centred(X))[:, :k][:, ::-1]
 
 
-@PCA_FIT.mistake(
-    "V for Vᵀ",
-    "It looks as if you took columns of the SVD's third result. NumPy returns Vᵀ there, not V.",
-)
+# Only the signs tell this from the forms below, and they differ from one machine to the next.
+@PCA_FIT.mistake(*EIGENVECTOR_ROWS)
 def fit_columns_of_vt(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return X.mean(axis=0), directions(centred(X)).T[:, :k]
 

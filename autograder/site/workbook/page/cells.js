@@ -77,7 +77,7 @@ export class TextView extends EditedView {
   #shown;
 
   constructor(cell, page) {
-    const hint = "Type your answer. Put formulas between dollar signs, as in $W^\\top W = I$.";
+    const hint = "Type your answer. Put formulas between dollar signs, as in $x_1^2$.";
     super(cell, page, { label: cell.isOwn ? cell.name : `Written answer: ${cell.name}`, hint });
     this.tools.before(this.#preview);
   }

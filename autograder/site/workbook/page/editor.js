@@ -18,7 +18,7 @@ const FOR_CODE = [
   syntaxHighlighting(classHighlighter),
   keymap.of([{ key: "Tab", run: indentMore, shift: indentLess }]),
 ];
-const FOR_TEXT = EditorView.contentAttributes.of({ spellcheck: "true", autocapitalize: "sentences" });
+const FOR_TEXT = [EditorView.lineWrapping, EditorView.contentAttributes.of({ spellcheck: "true", autocapitalize: "sentences" })];
 
 export class Editor {
   #view;
@@ -30,8 +30,7 @@ export class Editor {
       isCode ? FOR_CODE : FOR_TEXT,
       history(),
       hint ? placeholder(hint) : [],
-      EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": label, ...(isCode && { "aria-describedby": "wb-keys" }) }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(isCode && { "aria-describedby": "wb-keys" }) }),
       // Keep the line that is being typed clear of the page's two bars.
       EditorView.scrollMargins.of(() => ({ top: 60, bottom: parent.closest(".wb-bar") ? 0 : document.querySelector(".wb-bar")?.offsetHeight })),
       EditorView.updateListener.of(({ docChanged, transactions }) => {

@@ -15,10 +15,10 @@ export function drawFigure(parts) {
 }
 
 /** An axis for these values. A logarithmic one holds their powers of ten. */
-function axis(values, isLog = false) {
+function axis(values, isLog = false, margin = 0.05) {
   const place = (value) => (value === null ? NaN : isLog ? Math.log10(value) : value);
   const placed = values.map(place).filter(Number.isFinite);
-  const limits = extent(placed.length ? placed : [0]);
+  const limits = extent(placed.length ? placed : [0], margin);
   const all = ticks(limits);
   const whole = all.filter(Number.isInteger);
   const isWhole = whole.length > 1 && (isLog || placed.every(Number.isInteger));
@@ -28,7 +28,7 @@ function axis(values, isLog = false) {
 
 function plotOn(figure, { title, xlabel, ylabel }, x, y, height) {
   const axes = { x: x.limits, y: y.limits, xticks: x.ticks, yticks: y.ticks, xformat: x.format, yformat: y.format };
-  const plot = figure.plot(title, { ...axes, xlabel, ylabel, height, width: WIDTH });
+  const plot = figure.plot(title, { ...axes, xlabel, ylabel, height, width: WIDTH, left: 80 });
   const placed = (list) => list.map(([a, b]) => [x.place(a), y.place(b)]).filter((point) => point.every(Number.isFinite));
   return [plot, placed];
 }
@@ -58,15 +58,15 @@ function points(figure, parts) {
   const { groups, names, equal } = parts;
   const all = [...groups.flatMap(([, list]) => list), ...names.map(([, point]) => point)];
   const height = 340;
-  let [x, y] = [0, 1].map((side) => axis(all.map((point) => point[side])));
+  let [x, y] = [0, 1].map((side) => axis(all.map((point) => point[side]), false, names.length ? 0.12 : 0.05));
   if (equal) {
     const unit = Math.max((x.limits[1] - x.limits[0]) / WIDTH, (y.limits[1] - y.limits[0]) / height);
-    const widened = ({ limits: [low, high] }, length) => axis([-1, 1].map((side) => (low + high + side * unit * length) / 2));
+    const widened = ({ limits: [low, high] }, length) => axis([-1, 1].map((side) => (low + high + side * unit * length) / 2), false, 0);
     [x, y] = [widened(x, WIDTH), widened(y, height)];
   }
   const [plot, placed] = plotOn(figure, parts, x, y, height);
   groups.forEach(([, list], n) => plot.points(placed(list), { colour: n, shape: SHAPES[n % 3], radius: list.length < 40 ? 4.5 : 2.2, opacity: 0.8 }));
-  for (const [name, point] of names) placed([point]).forEach((at) => plot.text(at, name));
+  for (const [name, point] of names) placed([point]).forEach((at) => plot.text(at, name, { lift: 10 }));
   legend(figure, groups.map(([label], n) => [label, n]));
 }
 
