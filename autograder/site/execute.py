@@ -11,8 +11,11 @@ import os
 import shutil
 import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import nbformat
@@ -34,33 +37,54 @@ LIBRARIES = ["numpy", "scipy", "matplotlib", "scikit-learn"]
 SETUP = f"exec({Path(__file__).with_name('kernel_setup.py').read_text('utf-8')!r}, {{}})"
 
 
-def executed(page: Path, cache: Path) -> NotebookNode:
-    """Return the page as a notebook, with its outputs and with the numbers in its prose."""
+class Run(NamedTuple):
+    notebook: NotebookNode  # with its outputs, and with the numbers in its prose
+    values: dict[str, set[str]]  # those that each {eval} field has had
+
+
+def executed(page: Path, cache: Path, wanted: Collection[str] = ()) -> Run:
+    """Run the page. After its last cell, evaluate the fields in `wanted` that it lacks."""
     notebook = pages.read_notebook(page)
     program = [SETUP, *(source for cell in notebook.cells for source in _sources(cell))]
+    own = {pages.one_line(field) for cell in notebook.cells for field in pages.fields_of(cell)}
+    if more := sorted(set(wanted) - own):
+        program.append(_printing(more, "slides"))
     kit = kit_files(pages.code_of(notebook))
     saved = cache / f"{page.stem}.{_fingerprint(program, kit)}.json"
     if not saved.exists():
         log.info("site: running %s", page.name)
         _save(_run(program, kit, page.name), saved, page.stem)
     outputs = iter(json.loads(saved.read_text("utf-8"))[1:])
+    values = defaultdict[str, set[str]](set)
+
+    def read_values(fields: list[str]) -> list[str]:
+        printed = ast.literal_eval("".join(output["text"] for output in next(outputs)))
+        for field, value in zip(fields, printed, strict=True):
+            values[pages.one_line(field)].add(value)
+        return printed
+
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [nbformat.from_dict(output) for output in next(outputs)]
-        if pages.fields_of(cell):
-            printed = "".join(output["text"] for output in next(outputs))
-            pages.fill_fields(cell, ast.literal_eval(printed))
+        if fields := pages.fields_of(cell):
+            pages.fill_fields(cell, read_values(fields))
+    if more:
+        read_values(more)
     pages.dress_cells(notebook, page.name)
-    return notebook
+    return Run(notebook, values)
 
 
 def _sources(cell: NotebookNode) -> list[str]:
     """Return what to run for a cell: its code, then a line that prints its {eval} fields."""
     sources = [cell.source] if cell.cell_type == "code" else []
     if fields := pages.fields_of(cell):
-        strings = (f'f"""{{{" ".join(field.split())}}}"""' for field in fields)
-        sources.append(f"print([{', '.join(strings)}])  # the {{eval}} fields in the prose")
+        sources.append(_printing(fields, "prose"))
     return sources
+
+
+def _printing(fields: list[str], where: str) -> str:
+    strings = (f'f"""{{{pages.one_line(field)}}}"""' for field in fields)
+    return f"print([{', '.join(strings)}])  # the {{eval}} fields in the {where}"
 
 
 def _fingerprint(program: list[str], kit: dict[str, Path]) -> str:

@@ -13,6 +13,7 @@ from sphinx.environment import BuildEnvironment
 from autograder.site import downloads, layout, stage
 from autograder.site.finish.formulas import STYLE_SHEET
 from autograder.site.finish.steps import finish_pages
+from autograder.site.questions import QuestionDirective
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -62,6 +63,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # Jupyter Book always sets this, for an extension that _config.yml leaves out.
     app.add_config_value("comments_config", {}, "")
     app.add_css_file(STYLE_SHEET)
+    app.add_directive("question", QuestionDirective)
+    app.setup_extension("autograder.site.slides.extension")
     app.connect("config-inited", _configure, priority=100)
     app.connect("builder-inited", _drop_own_search)
     app.connect("env-get-updated", _number_chapters, priority=900)

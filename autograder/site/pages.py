@@ -35,6 +35,10 @@ def code_of(notebook: NotebookNode) -> str:
     return "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
 
 
+def one_line(field: str) -> str:
+    return " ".join(field.split())
+
+
 def fields_of(cell: NotebookNode) -> list[str]:
     """Return the {eval} fields in a cell's prose, caption and alt text."""
     texts = [cell.source] if cell.cell_type == "markdown" else []

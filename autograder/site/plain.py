@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from autograder.site import questions
+
 DIRECTIVE = re.compile(
     r"^(?P<fence>:{3,}|`{3,})\{(?P<kind>[\w:-]+)\} *(?P<title>.*)\n"
     r"(?P<options>(?::[\w-]+:.*\n)*)(?P<body>(?:.*\n)*?)(?P=fence) *$",
@@ -90,6 +92,8 @@ def _directives(text: str, names: Mapping[str, str]) -> str:
         if kind == "prf:proof":
             return f"**Proof.** {body}\n\n∎"
         heading = title or kind.title()
+        if kind == "question":
+            heading, body = questions.TITLE, questions.plain_question(body)
         if kind.startswith("prf:"):
             label = re.search(r":label: *(\S+)", directive["options"])
             heading = names[label[1]] if label else kind.removeprefix("prf:").title()

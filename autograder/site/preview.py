@@ -8,6 +8,7 @@ import click
 from autograder.course.errors import UserError
 from autograder.site import stage
 from autograder.site.build import fetch_libraries, run_jupyter_book
+from autograder.site.slides.source import deck_of
 
 UNRESOLVED = re.compile(
     r"label '.*' not found|undefined label|unknown document|term not in glossary"
@@ -47,6 +48,8 @@ def main(pages: tuple[str, ...], out: Path) -> None:
         click.echo(f"Not on these pages: {line}")
     for name in names:
         click.echo(work / "_build/html" / f"{name}.html")
+        if (deck := deck_of(work / "_build/html" / f"{name}.html")).exists():
+            click.echo(deck)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from autograder.exercises.handout import handout_files, kit_files, zipped
 from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.site import pages
 from autograder.site.execute import executed
+from autograder.site.slides.source import deck_fields, stage_deck
 from autograder.specs.catalogue import built_in_exercises
 from labkit import datasets
 from labkit.running.limits import Limits
@@ -69,7 +70,9 @@ def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
             return f"There is no page {page}. Write it, or take it out of _toc.yml."
         try:
             if pages.has_code(page):
-                nbformat.write(executed(page, cache), stage / f"{name}.ipynb")
+                run = executed(page, cache, deck_fields(page))
+                nbformat.write(run.notebook, stage / f"{name}.ipynb")
+                stage_deck(page, run.values, stage)
             else:
                 shutil.copyfile(page, stage / page.name)
         except UserError as error:

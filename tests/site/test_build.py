@@ -24,7 +24,8 @@ def test_a_page_runs_again_only_when_its_code_or_kit_changes(tmp_path, monkeypat
     code = "import uuid\nprint(uuid.uuid4())\nshare = float(open('data.txt').read())"
 
     def run(prose):
-        cells = execute.executed(write_page(tmp_path, code, prose), tmp_path / "cache").cells
+        page = write_page(tmp_path, code, prose)
+        cells = execute.executed(page, tmp_path / "cache").notebook.cells
         return cells[1].outputs[0].text, cells[2].source
 
     stamp, prose = run("Keeps {eval}`share:.0%`.")
@@ -40,7 +41,7 @@ def test_a_page_gets_this_python_and_its_own_kit(tmp_path, monkeypatch):
     kernel.write_text(json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     code = "import os, labkit\nprint(os.path.relpath(labkit.__file__))"
-    notebook = execute.executed(write_page(tmp_path, code), tmp_path / "cache")
+    notebook = execute.executed(write_page(tmp_path, code), tmp_path / "cache").notebook
     assert notebook.cells[1].outputs[0].text == "labkit/__init__.py\n"
 
 

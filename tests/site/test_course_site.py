@@ -61,6 +61,11 @@ def test_no_file_holds_a_secret_or_the_assignment_that_is_not_open(built):
     assert set(re.findall(rb'"address":"([^"]*nmf)\.html', index)) == {b"07-nmf"}
 
 
+def test_only_a_chosen_chapter_has_its_deck(built):
+    wanted = [deck.stem for deck in stage.source_root().glob("book/slides/07-*.md")]
+    assert [deck.stem for deck in built.out.glob("slides/*.html")] == wanted
+
+
 def test_the_handouts_are_the_graders(built):
     published = {path.name: path.read_bytes() for path in built.out.glob("assignments/*.zip")}
     assert published == {

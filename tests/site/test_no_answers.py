@@ -85,7 +85,7 @@ def leaks(files, secrets):
 
 def test_the_site_holds_no_secret(site, secrets):
     paths = [path for path in site.rglob("*") if path.is_file()]
-    assert site / "assignments/03-pca.zip" in paths
+    assert {site / "assignments/03-pca.zip", site / "slides/03-pca.html"} <= set(paths)
     files = [(str(path.relative_to(site)), path.read_bytes()) for path in paths]
     assert leaks(files, secrets) == []
     handouts = [file for file in files if file[0].startswith("assignments")]

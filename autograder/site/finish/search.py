@@ -14,9 +14,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autograder.site.stage import chapter_number
 
-# What is not prose. A figure's caption is.
+# What is not prose, or gives a question's answer. A figure's caption is read.
 UNREAD = """script, style, .headerlink, .cell_input, details.hide, .output.stream, .text_plain,
-    .lr-figure, .book-download, .toctree-wrapper, .citation > .label"""
+    .lr-figure, .book-download, .toctree-wrapper, .citation > .label, .book-why, .book-quiz-title"""
 COMPOUND = re.compile(r"\w+(?:[-–]\w+)+")
 INLINE = {"a", "abbr", "b", "cite", "code", "em", "i", "kbd", "span", "strong", "sub", "sup"}
 

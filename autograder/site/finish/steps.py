@@ -1,4 +1,4 @@
-"""Finish the pages that Sphinx wrote: formulas, dark figures, hover cards and the search index."""
+"""Finish the pages that Sphinx wrote: formulas, decks, dark figures, hover cards and search."""
 
 from pathlib import Path
 
@@ -7,6 +7,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from autograder.site.finish import dark_figures, formulas, hover_cards, search
+from autograder.site.slides.assemble import write_decks
+from autograder.site.slides.extension import is_deck
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +21,11 @@ def finish_pages(app: Sphinx, error: Exception | None) -> None:
         name: LexborHTMLParser((site / f"{name}.html").read_bytes())
         for name in sorted(app.env.found_docs)
     }
-    # First, because the cards and the search copy the formulas.
+    # First, because the decks, the cards and the search copy the formulas.
     for name, fault in formulas.typeset(pages, site, cache):
+        log.warning("%s", fault, location=name)
+    decks = {name: pages.pop(name) for name in list(pages) if is_deck(name)}
+    for name, fault in write_decks(decks, pages, site):
         log.warning("%s", fault, location=name)
     search.write_index(pages, site)
     hover_cards.add_cards(pages)
