@@ -18,6 +18,7 @@ from autograder.exercises.handout import handout_files, kit_files, zipped
 from autograder.exercises.markdown import assignment_names, sheet_from_markdown
 from autograder.site import pages
 from autograder.site.execute import executed
+from autograder.site.project.forms import stage_forms
 from autograder.site.slides.source import deck_fields, stage_deck
 from autograder.specs.catalogue import built_in_exercises
 from labkit import datasets
@@ -73,6 +74,7 @@ def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
                 run = executed(page, cache, deck_fields(page))
                 nbformat.write(run.notebook, stage / f"{name}.ipynb")
                 stage_deck(page, run.values, stage)
+                stage_forms(page, stage)
             else:
                 shutil.copyfile(page, stage / page.name)
         except UserError as error:

@@ -68,3 +68,15 @@ def test_myst_becomes_plain_markdown():
         "<blockquote>\n\n**Note**\n\nInner.\n\n</blockquote>\n\n</blockquote>\n"
         "Theorem 3.1, (3.2), two words, Lee and Seung [1999]."
     )
+
+
+def test_the_project_offers_its_outline_and_form_to_fill_in(site):
+    links = re.findall(r'href="(_downloads/[^"]+)"', (site / "10-project.html").read_text("utf-8"))
+    forms = {link.rpartition("/")[2]: (site / link).read_text("utf-8") for link in links}
+    assert re.findall(r"^\\section\{(.+)\}", forms["paper.tex"], re.MULTILINE) == [
+        *("Introduction", "The three papers", "Implementation", "Experiments", "Discussion")
+    ]
+    assert forms["paper.tex"].count("\\subsection") == forms["paper.md"].count("###") == 3
+    assert "Experiments (25 points). There is a fair baseline" in forms["paper.md"]
+    assert forms["review.md"].count("Your answer:") == 6
+    assert "to the weakest, using each number once." in forms["review.md"]
