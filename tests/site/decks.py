@@ -13,12 +13,14 @@ SLIDE_FAULTS = r"""(index) => {
     if (inner.width && down > 2) faults.add(`${what} is ${Math.ceil(down)} px too tall`);
     if (inner.width && across > 2) faults.add(`${what} is ${Math.ceil(across)} px too wide`);
   };
-  for (const step of [-1, slide.querySelectorAll(".fragment").length]) {
+  const last = slide.querySelectorAll(".fragment").length;
+  // Other steps keep their room while they are hidden.
+  for (const step of slide.querySelector("figcaption") ? [-1, last] : [last]) {
     Reveal.slide(index, 0, step);
     const body = slide.querySelector(".slide-body");
     for (const column of body.children) {
-      const last = [...column.children].findLast((node) => node.offsetHeight);
-      if (last) isInside(last, body, "the content");
+      const lowest = [...column.children].findLast((node) => node.offsetHeight);
+      if (lowest) isInside(lowest, body, "the content");
     }
     for (const node of body.querySelectorAll("mjx-math, table, .lr-panels > *")) {
       const holder = node.closest(".lr-figure, .proof, .slide-column");
@@ -55,4 +57,4 @@ SCREEN = {"viewport": {"width": 1280, "height": 720}}
 
 def deck_faults(page):
     page.evaluate(READY)
-    return page.evaluate(f"Reveal.getSlides().flatMap((_, index) => ({SLIDE_FAULTS})(index))")
+    return page.evaluate(f"[...Reveal.getSlides().keys()].flatMap({SLIDE_FAULTS})")

@@ -14,7 +14,7 @@ from autograder.site import execute, stage
 from autograder.site.slides import source, taking
 from autograder.site.slides.assemble import write_decks
 from tests.site.browsing import FigureDriver, visit
-from tests.site.decks import READY, SCREEN, deck_faults
+from tests.site.decks import READY, SCREEN, SLIDE_FAULTS, deck_faults
 
 DECKS = sorted(stage.source_root().glob("book/slides/*.md"))
 each_deck = pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.stem)
@@ -140,7 +140,7 @@ def talk(browser, site):
 def go_to(page, selector):
     show = "node => Reveal.slide(Reveal.getSlides().indexOf(node.closest('.slide')), 0, -1)"
     page.locator(selector).first.evaluate(show)
-    return page.locator(".slide.present")
+    return page.locator("section.present")
 
 
 def test_a_vote_keeps_its_answer_until_the_next_key(talk):
@@ -186,7 +186,7 @@ def test_the_speaker_sees_the_notes_and_the_time(talk):
 
 def test_printing_gives_one_slide_a_page_with_every_step(talk):
     printed = PdfReader(io.BytesIO(talk.pdf(prefer_css_page_size=True))).pages
-    assert len(printed) == talk.locator(".slide").count()
+    assert len(printed) == talk.locator("section.slide").count()
     assert np.allclose(printed[0].mediabox[2:], [960, 540], atol=1)
     assert "Right." in printed[3].extract_text()
     assert printed[2].images
@@ -194,7 +194,7 @@ def test_printing_gives_one_slide_a_page_with_every_step(talk):
 
 
 def test_the_check_finds_a_slide_that_overflows(talk):
-    go_to(talk, ".highlight").locator("pre").evaluate("node => node.append('x'.repeat(99))")
-    go_to(talk, ".slide-vote").locator("li").first.evaluate("n => (n.style.minHeight = '500px')")
-    found = deck_faults(talk)
-    assert [fault.endswith(("too tall", "too wide")) for fault in found] == [True, True]
+    for part, words, fault in [("pre", "x" * 99, "too wide"), ("li", "x " * 999, "too tall")]:
+        go_to(talk, part).locator(part).last.evaluate("(node, text) => node.append(text)", words)
+        [found] = talk.evaluate(SLIDE_FAULTS, talk.evaluate("Reveal.getIndices().h"))
+        assert found.endswith(fault)

@@ -24,6 +24,7 @@ Reveal.initialize({
   controls: false,
   hash: true,
   transition: "none",
+  viewDistance: 1,
   scrollActivationWidth: null,
   defaultTiming: 60, // turns on the pace in the speaker view; each slide has its own time
   keyboardCondition: () => !isInFigure(document.activeElement),
