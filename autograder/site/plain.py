@@ -16,7 +16,7 @@ DIRECTIVE = re.compile(
     re.MULTILINE,
 )
 ROLE = re.compile(r"\{(?P<kind>[a-z:]+)\}`(?P<content>[^`]+)`")
-TARGET = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
+TARGET = re.compile(r"^\([\w-]+\)=$\n?", re.MULTILINE)
 EQUATION_LABEL = re.compile(r"\$\$ *\(([\w-]+)\) *$", re.MULTILINE)
 
 
