@@ -25,6 +25,7 @@ from tests.warm import run_warm
 
 PCA = "03-pca"
 SHORT_ASSIGNMENT = Path(__file__).with_name("short_assignment.md")
+FORMATS = Path(__file__).with_name("grading") / "formats"
 AUTOMATIC = 13
 ESSAY = "The known faces span few dimensions."
 ENVIRONMENT = os.environ | {

@@ -153,7 +153,7 @@ def _sheet(course: Course, file: Path, config: Config, built: NotebookNode | Non
                 resources = {"metadata": {"path": str(file.parent)}}
                 instructor, _ = step(config=config)(instructor, resources)
         check_notebook(file.name, instructor, regions(config), only_fatal=True)
-        check_spec_tests(file.name, instructor)
+        check_spec_tests(course, file, instructor)
         student = student_notebook(instructor, config)
     except (OSError, UserError):
         raise

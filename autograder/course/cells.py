@@ -55,8 +55,11 @@ def tested_exercise(cell: Cell) -> str | None:
 
 def tested_editions(cells: Iterable[Cell]) -> dict[str, int]:
     """Return the exercises that these cells test, each with the edition of its spec."""
-    calls = [_CALL.search(cell["source"]) for cell in cells if is_test(cell)]
-    return {call[1]: int(call[2] or 1) for call in calls if call}
+    return editions_in(cell["source"] for cell in cells if is_test(cell))
+
+
+def editions_in(sources: Iterable[str]) -> dict[str, int]:
+    return {call[1]: int(call[2] or 1) for call in map(_CALL.search, sources) if call}
 
 
 def added_code(source: str, name: str) -> str:

@@ -1,6 +1,7 @@
 """Refuse a test cell that was meant to run a spec, and would give wrong scores as it stands."""
 
 import re
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -13,6 +14,8 @@ from autograder.course.cells import (
     tested_exercise,
 )
 from autograder.course.errors import UserError
+from autograder.course.folder import Course
+from autograder.course.gradebook.editions import stored_editions
 from autograder.course.markers import cell_name
 
 _OUR_CHECK = re.compile(
@@ -25,7 +28,7 @@ _HIDDEN = re.compile(
 _DOES_NOTHING = re.compile(r"\s*(?:pass|\.\.\.|from labkit import .*)?\s*(?:#.*)?")
 
 
-def check_spec_tests(name: str, notebook: NotebookNode) -> None:
+def check_spec_tests(course: Course, file: Path, notebook: NotebookNode) -> None:
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     if not _OUR_CHECK.search(code):
         return  # Another course's `check` is its own.
@@ -40,11 +43,21 @@ def check_spec_tests(name: str, notebook: NotebookNode) -> None:
         names = [grade_id_of(cell), *checked, tested_exercise(cell) or ""]
         meant = next((one for one in names if one in functions), names[-1] or names[0])
         if fault := _fault(cell, meant, checked, tested):
-            cure = f"Put these lines back:\n\n{spec_test_source(meant)}"
-            raise UserError(
-                f"{name}, {cell_name(number, cell)}: {fault}, so its scores would be wrong. "
-                + (cure if meant in functions else "Write its test, or give it 0 points.")
-            )
+            advice = "Write its test, or give it 0 points."
+            if meant in functions:
+                advice = _lines_to_put_back(meant, stored_editions(course, file.parent.name))
+            place = f"{file.name}, {cell_name(number, cell)}"
+            raise UserError(f"{place}: {fault}, so its scores would be wrong. {advice}")
+
+
+def _lines_to_put_back(name: str, editions: dict[str, int]) -> str:
+    if name in editions:
+        return f"Put these lines back:\n\n{spec_test_source(name, editions[name])}"
+    return (
+        "The gradebook has no copy of this test. The lines below run the first edition of its "
+        f'spec. If it had a later one, name that too: `hidden_test("{name}", edition=2)`. '
+        f"Put these lines back:\n\n{spec_test_source(name)}"
+    )
 
 
 def _fault(cell: NotebookNode, meant: str, checked: list[str], tested: list[str]) -> str | None:

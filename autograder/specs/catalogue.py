@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder import specs
+from autograder.course.cells import tested_editions
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.exercises.markdown import assignment_names
 from autograder.exercises.spec import Exercise
+from labkit.notebooks.reading import Unreadable, read_notebook
 
 
 @functools.cache
@@ -82,12 +84,19 @@ def _refuse_replacing_by_accident(course: Course, file: Path, name: str) -> None
 
 def users(course: Course, exercise: str) -> list[str]:
     """Return the course's assignments that test this exercise, even those that are drafts."""
-    test = re.compile(rf"hidden_test\(\W+{exercise}\b".encode())
     return [
         name
         for name in course.assignments()
-        if any(test.search(file.read_bytes()) for file in course.source(name).glob("*.ipynb"))
+        if any(exercise in editions_in_file(file) for file in course.source(name).glob("*.ipynb"))
     ]
+
+
+def editions_in_file(file: Path) -> dict[str, int]:
+    """Return what a notebook tests. One that is missing or unreadable tests nothing."""
+    try:
+        return tested_editions(read_notebook(file.read_bytes()).cells)
+    except (FileNotFoundError, Unreadable):
+        return {}
 
 
 def _declared_in(namespace: Mapping[str, Any]) -> dict[str, Exercise]:

@@ -1,17 +1,14 @@
 """Join an instructor's Markdown and its specs into the notebook for `source/`."""
 
-import contextlib
-
 from nbformat import NotebookNode
 
 from autograder.course.built_notebook import notebook_file, read_markdown, stamp
-from autograder.course.cells import tested_editions
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
+from autograder.course.gradebook.editions import stored_editions
 from autograder.exercises.blocks import Block, Kind, read_blocks
 from autograder.exercises.markdown import notebook_from
-from autograder.specs.catalogue import built_in_exercises, own_exercises, users
-from labkit.notebooks.reading import Unreadable, read_notebook
+from autograder.specs.catalogue import built_in_exercises, editions_in_file, own_exercises, users
 from labkit.notebooks.statements import split_statements
 
 
@@ -22,7 +19,8 @@ def build_notebook(course: Course, name: str) -> NotebookNode:
     if all(block.points is None for block in blocks):
         raise UserError(f"{file} has no exercise and no question. Add one.")
     wanted = [block for block in blocks if block.kind is Kind.EXERCISE]
-    own = own_exercises(course.exercises, [block.name for block in wanted]) if wanted else {}
+    names = [block.name for block in wanted]
+    own = own_exercises(course.exercises, names) if wanted else {}
     known = built_in_exercises() | own
     for block in wanted:
         if block.name not in known:
@@ -40,11 +38,9 @@ def build_notebook(course: Course, name: str) -> NotebookNode:
             f"{file} does not import `check`, which students need. Put "
             "`from labkit import check` in its first code block."
         )
-    exercises = {block.name: known[block.name] for block in wanted}
     # Correcting the text of an assignment must not add inputs to its tests.
-    with contextlib.suppress(FileNotFoundError, Unreadable):
-        earlier = tested_editions(read_notebook(notebook_file(course, name).read_bytes()).cells)
-        exercises |= {f: known[f].in_edition(earlier[f]) for f in earlier.keys() & exercises}
+    earlier = stored_editions(course, name) | editions_in_file(notebook_file(course, name))
+    exercises = {f: known[f].in_edition(earlier.get(f, known[f].edition)) for f in names}
     notebook = notebook_from(name, blocks, exercises)
     stamp(notebook, text)
     return notebook

@@ -1,17 +1,14 @@
 """A course folder of each released format opens whole. Never rebuild a folder in `formats/`."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
 from autograder.commands.init import create_course
 from autograder.course.folder import FORMAT, Course
-from tests.courses import PCA, feedback, grade, hand_in, new_course, scores, solved
+from tests.courses import FORMATS, PCA, feedback, grade, hand_in, new_course, scores, solved
 
 pytestmark = pytest.mark.slow
-
-FORMATS = Path(__file__).with_name("formats")
 
 
 @pytest.mark.parametrize("stored", ["1-own-spec", *map(str, range(2, FORMAT + 1))])

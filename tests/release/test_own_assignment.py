@@ -17,6 +17,7 @@ from autograder.commands.release import release
 from autograder.commands.synthetic_class import answered
 from autograder.course.assignment import load_assignment
 from autograder.course.built_notebook import notebook_file, write_built
+from autograder.course.cells import spec_test_source
 from autograder.course.cells import tested_editions as editions_of
 from autograder.course.errors import UserError
 from autograder.course.files import files_in, write_whole
@@ -33,6 +34,7 @@ from tests.courses import (
     grade,
     hand_in,
     lowrank,
+    position,
     run,
     scores,
     sheet,
@@ -173,6 +175,31 @@ def test_an_assignment_keeps_the_edition_of_a_spec_that_it_was_built_with(course
         cell.source = cell.source.replace(", edition=2", "")
     write_built(course, NAME, notebook)
     assert editions_of(build_notebook(course, NAME).cells) == {"standardize": 1}
+
+
+@pytest.mark.slow
+def test_the_edition_that_was_released_outlives_the_notebook(course):
+    def set_test(edition):
+        def change(notebook):
+            cell = notebook.cells[position(notebook, "standardize")]
+            cell.source = spec_test_source("standardize", edition)
+
+        edit_source(course, change, NAME)
+
+    (course.exercises / f"{NAME}.py").unlink()
+    replace(course.markdown(NAME), EXERCISE, "standardize")
+    write_built(course, NAME, build_notebook(course, NAME))
+    set_test(edition=1)
+    release(course, NAME)
+    notebook_file(course, NAME).write_text("damaged")
+    assert editions_of(build_notebook(course, NAME).cells) == {"standardize": 1}
+    notebook_file(course, NAME).unlink()
+    added = '```python exercise="center" points=1\n```'
+    replace(course.markdown(NAME), CLOSING, f"{CLOSING}\n\n{added}")
+    release(course, NAME)
+    assert load_assignment(course, NAME).editions == {"standardize": 1, "center": 2}
+    set_test(edition=2)  # as the manual says, to move on purpose
+    assert editions_of(build_notebook(course, NAME).cells) == {"standardize": 2, "center": 2}
 
 
 def test_an_exercise_of_another_assignment_is_refused(course):

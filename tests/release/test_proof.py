@@ -17,7 +17,17 @@ from autograder.course.files import files_in
 from autograder.course.folder import Course
 from autograder.exercises import Rule
 from autograder.exercises.staleness import stale_handout_notice
-from tests.courses import PCA, edit_source, grade, new_course, position, run, solved, submit
+from tests.courses import (
+    FORMATS,
+    PCA,
+    edit_source,
+    grade,
+    new_course,
+    position,
+    run,
+    solved,
+    submit,
+)
 from tests.small_course import (
     NAME,
     answer,
@@ -102,7 +112,7 @@ def test_init_runs_no_built_in_notebook(tmp_path, monkeypatch):
     assert new_course(tmp_path).handout(PCA).exists()
 
 
-GOOD = spec_test_source("choose_k")
+GOOD = spec_test_source("choose_k", edition=2)
 
 
 @pytest.mark.parametrize(
@@ -132,6 +142,23 @@ def test_a_damaged_test_of_a_spec_is_refused_when_it_is_loaded(course, source):
     with pytest.raises(UserError, match=r"cell \d+ \(choose_k\)") as refusal:
         load_assignment(course, PCA)
     assert str(refusal.value).endswith(GOOD)
+
+
+def test_the_advice_gives_an_earlier_course_the_edition_that_it_had(tmp_path):
+    shutil.unpack_archive(FORMATS / "2.zip", tmp_path)
+    set_cell(course := Course(tmp_path), "choose_k", "check(choose_k)")
+    with pytest.raises(UserError) as refusal:
+        load_assignment(course, PCA)
+    assert str(refusal.value).endswith(spec_test_source("choose_k", edition=1))
+    assert "edition" not in str(refusal.value)
+
+
+def test_the_advice_says_when_it_does_not_know_the_edition(course):
+    course.gradebook.unlink()
+    set_cell(course, "choose_k", "check(choose_k)")
+    with pytest.raises(UserError, match=r"no copy of this test.*first edition.*edition=2"):
+        load_assignment(course, PCA)
+    assert not course.gradebook.exists()
 
 
 def test_all_tests_cut_down_at_once(course):
