@@ -7,8 +7,8 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.integers import INTEGERS, cut_to_integers
 from autograder.specs.pca.fitting import CENTRING, centred
-from autograder.specs.pca.integers import INTEGERS, cut_to_integers
 from solutions.arrays import Matrix, Vector
 
 ENCODING = section("Encoding and decoding", 3)

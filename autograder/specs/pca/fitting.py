@@ -8,7 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, rising_cloud, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.specs.pca.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
+from autograder.specs.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
 from autograder.specs.projection.centring import MEAN_OF_CENTRED
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule

@@ -8,8 +8,8 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, size, spectrum
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
 from autograder.specs.pca.fitting import CENTRING, centred
-from autograder.specs.pca.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix, Vector
 

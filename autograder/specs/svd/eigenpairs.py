@@ -8,6 +8,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, size
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
 from autograder.specs.pca.fitting import (
     CENTRING,
     EIGENVECTOR_ROWS,
@@ -16,7 +17,6 @@ from autograder.specs.pca.fitting import (
     integer_fit_inputs,
     misread,
 )
-from autograder.specs.pca.integers import INTEGERS, centred_and_cut, cut_to_integers, whole
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.subspaces import Eigenvectors, Orthonormal

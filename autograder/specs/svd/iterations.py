@@ -8,8 +8,8 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.integers import INTEGERS, cut_to_integers, whole
 from autograder.specs.pca.fitting import centred, directions
-from autograder.specs.pca.integers import INTEGERS, cut_to_integers, whole
 from autograder.specs.projection.random_span import FULL_QR
 from autograder.specs.svd.triplets import off_centre
 from labkit.checking.recording import Criterion

@@ -8,8 +8,8 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, rising_cloud, size, spectrum
 from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.integers import INTEGERS, cut_to_integers, whole
 from autograder.specs.pca.fitting import EIGENVECTOR_ROWS, centred, misread
-from autograder.specs.pca.integers import INTEGERS, cut_to_integers, whole
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.rounding import NaNOnlyAt

@@ -26,7 +26,7 @@ EASY, HARD = "one good optimum", "poor local optima"
 EXCESS = 0.01
 
 
-def shuffled(rng: Generator, X: Matrix) -> Matrix:
+def in_random_order(rng: Generator, X: Matrix) -> Matrix:
     return rng.permutation(rng.permutation(X), axis=1)
 
 
@@ -36,7 +36,7 @@ def two_subjects(rng: Generator, n: int, d: int) -> Matrix:
     first = np.linspace(0, 1, n)
     lengths = rng.permutation(np.geomspace(40, 400, n))
     expected = lengths[:, None] * np.column_stack([first, 1 - first]) @ beta
-    return shuffled(rng, np.ceil(expected * rng.uniform(0.8, 1.2, (n, d))).astype(int))
+    return in_random_order(rng, np.ceil(expected * rng.uniform(0.8, 1.2, (n, d))).astype(int))
 
 
 def divided_subjects(rng: Generator, k: int, overlap: float) -> Matrix:
@@ -47,7 +47,7 @@ def divided_subjects(rng: Generator, k: int, overlap: float) -> Matrix:
     """
     pattern = np.kron(np.eye(k), [[1, overlap], [overlap, 1]])
     expected = size(rng, 150, 300) * pattern * rng.uniform(0.97, 1.03, pattern.shape)
-    return shuffled(rng, np.rint(expected).astype(int))
+    return in_random_order(rng, np.rint(expected).astype(int))
 
 
 def fit_inputs(rng: Generator) -> Iterator[Input]:

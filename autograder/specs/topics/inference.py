@@ -9,7 +9,7 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import distributions
 from autograder.exercises.spec import Exercise, Input, section
-from labkit.checking.properties.topics import TruncatedEntries
+from autograder.specs.integers import all_whole_numbers
 from labkit.checking.recording import Criterion
 from labkit.special import digamma
 from solutions.arrays import Matrix, Vector
@@ -186,11 +186,6 @@ def infer_from_mean_count(counts: Vector, alpha: Vector, beta: Matrix, n_iter: i
     return from_start(alpha + counts.mean(), counts, alpha, beta, n_iter)
 
 
-@LDA_INFER.mistake(
-    "cut to integers",
-    "Your result is cut to whole numbers. An array that is made like an integer argument, or is "
-    "a copy of it, holds only integers. Convert it to float first.",
-    likeness=lambda *_: [TruncatedEntries("gamma")],
-)
+@all_whole_numbers(LDA_INFER, "gamma")
 def infer_in_integers(counts: Vector, alpha: Vector, beta: Matrix, n_iter: int) -> Vector:
     return solutions.lda_infer(counts, alpha, beta, n_iter).astype(alpha.dtype)

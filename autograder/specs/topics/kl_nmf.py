@@ -9,7 +9,7 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import factor, shapes, word_counts
 from autograder.exercises.spec import Exercise, Input, section
-from labkit.checking.properties.topics import TruncatedEntries
+from autograder.specs.integers import all_whole_numbers
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.values import Close
@@ -148,12 +148,7 @@ def update_squared_error(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matri
     return solutions.nmf_update(X, Z, W)
 
 
-@KL_NMF_UPDATE.mistake(
-    "cut to integers",
-    "Your result is cut to whole numbers. An array that is made like an integer argument, or is "
-    "a copy of it, holds only integers. Convert it to float first.",
-    likeness=lambda *_: [TruncatedEntries("Z")],
-)
+@all_whole_numbers(KL_NMF_UPDATE, "Z")
 def update_in_integers(X: Matrix, Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     new_Z, new_W = solutions.kl_nmf_update(X, Z, W)
     return new_Z.astype(Z.dtype), new_W.astype(W.dtype)

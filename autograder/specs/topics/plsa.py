@@ -9,7 +9,7 @@ import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.nonnegative_draws import distributions, factor, shapes, word_counts
 from autograder.exercises.spec import Exercise, Input, section
-from labkit.checking.properties.topics import TruncatedEntries
+from autograder.specs.integers import all_whole_numbers
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.factors import HasProduct, RowsSumToOne, SameParts
@@ -77,12 +77,7 @@ def convert_untransposed(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     return theta, beta.T
 
 
-@NMF_TO_PLSA.mistake(
-    "cut to integers",
-    "Your result is cut to whole numbers. An array that is made like an integer argument, or is "
-    "a copy of it, holds only integers. Convert it to float first.",
-    likeness=lambda *_: [TruncatedEntries("beta")],
-)
+@all_whole_numbers(NMF_TO_PLSA, "beta")
 def convert_in_integers(Z: Matrix, W: Matrix) -> tuple[Matrix, Matrix]:
     theta, beta = solutions.nmf_to_plsa(Z, W)
     return theta.astype(Z.dtype), beta.astype(W.dtype)

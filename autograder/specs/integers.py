@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.exercises.spec import Exercise, Input
+from labkit.checking.properties.topics import TruncatedEntries
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.random_starts import Breaks
 from labkit.checking.rules.values import Close
@@ -39,4 +40,14 @@ def cut_to_integers(
         "You go wrong on an array of integers. A `.copy()` or `np.zeros_like` of it holds "
         "integers too, and cuts what you store in it to whole numbers. Use `.astype(float)`.",
         likeness=likeness,
+    )
+
+
+def all_whole_numbers(exercise: Exercise, output: str) -> Callable[..., Any]:
+    """Declare the cut where it leaves only whole numbers, so that no other fault gets its hint."""
+    return exercise.mistake(
+        "cut to integers",
+        "Your result is cut to whole numbers. An array that is made like an integer argument, or "
+        "is a copy of it, holds only integers. Convert it to float first.",
+        likeness=lambda *_: [TruncatedEntries(output)],
     )
