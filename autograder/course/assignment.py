@@ -8,11 +8,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config
 
 from autograder.course.built_notebook import notebook_file, require_current
+from autograder.course.cell_metadata import validator
 from autograder.course.cells import (
     cell_key,
     has_points,
@@ -146,7 +146,7 @@ def _sheet(course: Course, file: Path, config: Config, built: NotebookNode | Non
     try:
         text = nbformat.writes(built) if built else file.read_text("utf-8-sig")
         instructor = nbformat.convert(nbformat.reader.reads(text), 4)
-        MetadataValidator().upgrade_notebook_metadata(instructor)
+        validator().upgrade_notebook_metadata(instructor)
         # Other nbgrader courses add a header or generate tests, from files in the course folder.
         with contextlib.chdir(course.root):
             for step in (IncludeHeaderFooter, InstantiateTests):

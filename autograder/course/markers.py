@@ -1,9 +1,10 @@
 """The markers around a solution, a hidden test or a mark scheme, and mistakes in writing them."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors
@@ -200,7 +201,8 @@ def _words(text: str) -> list[str]:
     return [_SYNONYMS.get(word, word) for word in words if word not in _FILLERS]
 
 
+@functools.lru_cache(maxsize=4096)
 def _is_close(written: str, wanted: str) -> bool:
     """Allow for a slip of the keyboard, but not for another word: "send" is not "end"."""
-    is_alike = SequenceMatcher(None, written, wanted).ratio() >= 0.8
+    is_alike = bool(get_close_matches(wanted, [written], cutoff=0.8))
     return (is_alike and not written.endswith(wanted)) or sorted(written) == sorted(wanted)

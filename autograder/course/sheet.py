@@ -1,15 +1,15 @@
 """One notebook of an assignment. Ours have one; other nbgrader courses may have several."""
 
 import copy
-import functools
 import re
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
-from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator, ValidationError
+from nbgrader.nbgraderformat import SCHEMA_VERSION, ValidationError
 from traitlets.config import Config
 
+from autograder.course.cell_metadata import CheckCellMetadata, validator
 from autograder.course.cells import has_points, is_answer, tested_exercise
 from autograder.course.errors import UserError
 from labkit.notebooks.cells import clean_cell, give_ids
@@ -19,7 +19,7 @@ _RELEASE_STEPS = (
     preprocessors.LockCells,
     preprocessors.ClearSolutions,
     preprocessors.ClearOutput,
-    preprocessors.CheckCellMetadata,
+    CheckCellMetadata,
     preprocessors.ClearHiddenTests,
     preprocessors.ClearMarkScheme,
     preprocessors.ComputeChecksums,
@@ -32,7 +32,6 @@ _LABEL = {"grade", "solution", "locked", "task", "grade_id", "points"}
 _LABEL |= {"schema_version", "cell_type", "checksum"}
 _NOTEBOOK_METADATA = {"kernelspec", "language_info"}
 _LINK = r"""(?m)attachment:{}\s*(?:[)"'>]|$)"""
-_validator = functools.cache(MetadataValidator)
 
 
 class Sheet:
@@ -106,11 +105,11 @@ def show_points(notebook: NotebookNode) -> None:
 
 def _renew_label(cell: NotebookNode) -> None:
     """Bring the nbgrader metadata to today's schema, with the checksum of the cell as it is now."""
-    label = _validator().upgrade_cell_metadata(cell).metadata.nbgrader
+    label = validator().upgrade_cell_metadata(cell).metadata.nbgrader
     label.update(schema_version=SCHEMA_VERSION, cell_type=cell.cell_type)
     label.pop("checksum", None)
     try:
-        _validator().validate_cell(cell)
+        validator().validate_cell(cell)
     except ValidationError as error:
         fault = error.message.partition(":")[0]
         raise UserError(f"Fix the nbgrader metadata of cell {label.grade_id}: {fault}.") from None

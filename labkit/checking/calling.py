@@ -143,7 +143,8 @@ def _unused_rng(before: Any, after: Any) -> bool:
 
 def _changed(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
-        return not np.array_equal(before, after, equal_nan=True)
+        # Allowing for NaN takes three times as long, and most inputs have none.
+        return not (np.array_equal(before, after) or np.array_equal(before, after, equal_nan=True))
     return isinstance(before, list) and plain(before) != plain(after)
 
 

@@ -58,14 +58,20 @@ def _how_to_finish(reply: Reply) -> str:
 def _likeliest_mistake(trials: list[Trial], failed: list[Trial]) -> str:
     """Return the known mistake that explains at least half of the `failed` trials, or ""."""
     exposed = Counter(name for trial in trials for name in trial.case.mistakes)
-    explained = Counter(
-        name
-        for trial in failed
-        for name, forms in trial.case.mistakes.items()
-        if any(_resembles(form, trial) for form in forms)
-    )
+    explained = {name: _explained_by(name, failed) for name in exposed}
     likely = [name for name in exposed if 2 * explained[name] >= len(failed)]
     return max(likely, key=lambda name: (explained[name], -exposed[name]), default="")
+
+
+def _explained_by(mistake: str, failed: list[Trial]) -> int:
+    """Count the trials that a mistake explains. Stop counting once they must be under half."""
+    exposing = [trial for trial in failed if mistake in trial.case.mistakes]
+    count = len(exposing)
+    for trial in exposing:
+        if 2 * count < len(failed):
+            break
+        count -= not any(_resembles(form, trial) for form in trial.case.mistakes[mistake])
+    return count
 
 
 def _resembles(expectation: Expectation, trial: Trial) -> bool:
