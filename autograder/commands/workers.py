@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,7 @@ from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 from autograder.specs.catalogue import course_exercises
 
+FEW_SUBMISSIONS = 8  # One worker grades these in about the time that another takes to start.
 log = logging.getLogger(__name__)
 _worker: tuple[Grader, Sandbox]
 
@@ -88,7 +90,7 @@ def grade_all(grader: Grader, submissions: list[Submission], options: Options) -
     """Yield each result as it is ready."""
     if options.confined:
         require_confinement()
-    workers = min(options.jobs or _all_cores(), len(submissions))
+    workers = _worker_count(len(submissions), options.jobs)
     log.info("sandbox: starting %d, %s", workers, "confined" if options.confined else "unconfined")
     gc.freeze()  # Otherwise the collector walks through all of the libraries again and again.
     if workers > 1:
@@ -96,6 +98,11 @@ def grade_all(grader: Grader, submissions: list[Submission], options: Options) -
         return
     with make_sandbox(grader.assignment, options) as sandbox:
         yield from (grade_one(grader, submission, sandbox) for submission in submissions)
+
+
+def _worker_count(submissions: int, jobs: int | None) -> int:
+    worthwhile = math.ceil(submissions / FEW_SUBMISSIONS)
+    return min(jobs, submissions) if jobs else min(_all_cores(), worthwhile)
 
 
 def _all_cores() -> int:

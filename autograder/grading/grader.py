@@ -21,6 +21,7 @@ from autograder.grading.redaction import redacted
 from autograder.grading.scoring import finish, read_scores
 from autograder.repair.choose import choose
 from autograder.repair.steps import Repaired
+from autograder.sandbox.preload import Preload
 from autograder.sandbox.session import Sandbox
 from labkit.checking.recording import Recording
 from labkit.checking.verdict import Status, Verdict
@@ -92,7 +93,7 @@ class Grader:
         cells = (repaired.submitted if plan.has_specs else repaired.notebook).cells
         program = Program(cells, plan, self.run_all)
         own_code = "\n".join(cell.source for cell in repaired.submitted.cells)
-        with sandbox.session(files) as session:
+        with sandbox.session(files, _preload(program, plan)) as session:
             run = Run(
                 program, plan, self.recordings, session, functools.partial(redacted, own_code)
             )
@@ -119,12 +120,18 @@ class Grader:
             assignment, self._model_verdicts = self.assignment, {}
             for sheet in assignment.sheets:
                 plan = self._plans[sheet.name]
-                with sandbox.session(files_for_model(assignment)) as session:
-                    run = Run(Program(sheet.instructor.cells, plan), plan, self.recordings, session)
+                program, files = Program(sheet.instructor.cells, plan), files_for_model(assignment)
+                with sandbox.session(files, _preload(program, plan)) as session:
+                    run = Run(program, plan, self.recordings, session)
                 self._model_verdicts |= {
                     f"{sheet.name}/{k}": o.verdict for k, o in run.outcomes.items()
                 }
         return self._model_verdicts
+
+
+def _preload(program: Program, plan: Plan) -> Preload:
+    sources = [*(step.source for step in program.steps), *(test.source for test in plan.tests)]
+    return Preload.for_code("\n".join(sources))
 
 
 def _has_failed(verdict: Verdict) -> bool:

@@ -20,7 +20,7 @@ UNDEFINED = "function not defined"
 
 
 def judge(recording: Recording, ask: Callable[[Case], Reply]) -> Verdict:
-    """Put each case to an answer through `ask`, and give the verdict."""
+    """Put each case in turn to an answer through `ask`, and give the verdict."""
     return examine(recording, ask)[0]
 
 

@@ -126,9 +126,11 @@ class Run:
     def _by_spec(self, test: Test, earlier: Failure | None) -> Outcome:
         name, raised = test.name, []
         recording = self._recordings[name]
+        calls = [(case.arguments, case.repeat) for case in recording.cases]
+        replies = self._session.call_each(name, calls, recording.allows)
 
         def ask(case: Case) -> Reply:
-            reply = self._session.call(name, case.arguments, case.repeat, recording.allows)
+            reply = next(replies)
             if "results" not in reply and earlier and "'solutions'" in earlier.message:
                 return {"used": "solutions"}
             if "error" in reply:

@@ -48,13 +48,23 @@ class Session:
         self, name: str, arguments: Sequence[Any], repeat: int = 1, allows: Sequence[str] = ()
     ) -> dict[str, Any]:
         """Call the notebook's function `name`. The student's code can forge the reply."""
-        request = {
-            "name": name,
-            "arguments": list(arguments),
-            "repeat": repeat,
-            "allows": [*allows],
-        }
-        return self._ask(request, self._limits.exercise_seconds)
+        return next(self.call_each(name, [(arguments, repeat)], allows))
+
+    def call_each(
+        self, name: str, calls: Sequence[tuple[Sequence[Any], int]], allows: Sequence[str] = ()
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the reply to each (arguments, repeat). While calls work, they share one request."""
+        done, is_working = 0, False
+        while done < len(calls):
+            batch = calls[done:] if is_working else [calls[done]]
+            request = {"name": name, "calls": list(batch), "allows": list(allows)}
+            last = self._ask(request, self._limits.exercise_seconds)
+            earlier = last.pop("earlier", [])
+            if not isinstance(earlier, list) or not all(isinstance(one, dict) for one in earlier):
+                self._child.end()
+                raise Stopped(JUNK)
+            yield from [*earlier, last]
+            done, is_working = done + len(earlier) + 1, "results" in last
 
     @contextlib.contextmanager
     def one_time_limit(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.commands.cli import commands
+from autograder.commands.workers import _worker_count
 from autograder.course.folder import FORMAT
 from autograder.sandbox.support import SIMULATE
 from tests.courses import (
@@ -92,7 +93,8 @@ def test_with_no_confinement_nothing_runs_unless_asked(course, tmp_path, system)
     assert all(way in told for way in ("Linux", "container", "Gradescope", "--no-sandbox"))
     assert "--no-sandbox" in nbgrader(course, "autograde", PCA, fails=True, **elsewhere)
     assert not witness.exists()
-    run([*line, str(hand_in(tmp_path / "class", second=solved())), "--no-sandbox"], **elsewhere)
+    download = hand_in(tmp_path / "class", second=solved())
+    run([*line, str(download), "--no-sandbox", "--jobs", "2"], **elsewhere)
     assert {float(row["total"]) for row in scores(course).values()} == {AUTOMATIC}
     assert witness.exists()
 
@@ -109,6 +111,14 @@ def test_verbose_tells_each_stage(course, tmp_path):
     assert list(dict.fromkeys(stages)) == ["intake", "grading", "specs", "sandbox", "results"]
     assert "synthetic: graded" in told
     assert " s] " not in grade(course)
+
+
+@pytest.mark.parametrize(
+    ("submissions", "jobs", "workers"), [(8, None, 1), (9, None, 2), (200, None, 4), (2, 3, 2)]
+)
+def test_a_worker_is_started_only_where_it_saves_time(monkeypatch, submissions, jobs, workers):
+    monkeypatch.setattr("autograder.commands.workers._all_cores", lambda: 4)
+    assert _worker_count(submissions, jobs) == workers
 
 
 def crash(*_):

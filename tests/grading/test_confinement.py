@@ -58,7 +58,7 @@ def test_a_notebook_reaches_nothing(tmp_path, way):
         submit(course, "curious", notebook)
         environment = ENVIRONMENT | {"INSTRUCTOR_SECRET": "canary"}
         if way == "lowrank grade":
-            grade(course, download, env=environment)
+            grade(course, download, "--jobs", 2, env=environment)
         else:
             nbgrader(course, "autograde", PCA, "--student", "curious", env=environment)
     graded = json.loads((course.autograded(PCA, "curious") / f"{PCA}.ipynb").read_bytes())

@@ -152,6 +152,32 @@ def test_calls(session):
 def test_a_strange_ending_is_an_error_reply(session, body):
     session.run_cell(f"def f():\n    {body}")
     assert "error" in session.call("f", [], 1)
+    session.run_cell(f"def g(n):\n    if n == 2:\n        {body}\n    return n")
+    replies = session.call_each("g", [([n], 1) for n in range(6)])
+    assert [reply.get("results") for reply in replies] == [[0], [1], None, [3], [4], [5]]
+
+
+def test_calls_share_a_request_only_while_they_give_small_results(session):
+    session.run_cell(
+        "import numpy as np\nseen = []\n"
+        "def f(n):\n    seen.append(n)\n    return np.zeros(n) / (1 // min(n, 1))"
+    )
+    sizes = [1, 2, 3, 0, 4, 5, 10**5, 6]
+    made = [
+        (len(reply.get("results", [[]])[0]), int(value(session, "len(seen)")))
+        for reply in session.call_each("f", [([n], 1) for n in sizes])
+    ]
+    assert made == list(zip(sizes, [1, 4, 4, 4, 5, 7, 7, 8], strict=True))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_copy_makes_no_further_call(session):
+    session.run_cell(
+        "import os\ndef f():\n    with open('calls', 'a') as log:\n        log.write('x')\n"
+        "    if os.fork():\n        os.wait()\n    return 1"
+    )
+    assert list(session.call_each("f", [([], 1)] * 4)) == [{"results": [1]}] * 4
+    assert value(session, "open('calls').read()") == "'xxxx'"
 
 
 def test_our_packages_are_absent(session):

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 from autograder.sandbox.inside import privileges
 from autograder.sandbox.inside.warming import warm_shell
+from autograder.sandbox.preload import Preload
 from labkit.running import scratch
 from labkit.running.inside.pools import allow_threads_only
 from labkit.running.inside.serving import prepare_for_students, serve
@@ -34,7 +35,7 @@ class Parent:
             from autograder.sandbox.inside.confinement import Confinement
 
             self._confinement = Confinement(settings)
-        self._shell = warm_shell()
+        self._shell = warm_shell(Preload(settings["preload"]))
         self._resource_limits = privileges.resource_limits(Limits(**settings["limits"]))
         prepare_for_students(self._root)
         os.environ["MPLCONFIGDIR"] = str(scratch.home_in(self._root))

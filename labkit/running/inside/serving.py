@@ -6,19 +6,20 @@ import random
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from labkit.checking import wire
-from labkit.checking.calling import call
+from labkit.checking.calling import Reply, call
 from labkit.running import scratch
 from labkit.running.channel import HEADER, OUT_OF_MEMORY, frame
 from labkit.running.inside.shell import Shell
 
 HIDDEN = ("solutions", "autograder")
+_SMALL_BYTES = 2**17
 _HEADROOM = 33 * 2**20  # more than malloc ever takes from its heap
 
 
@@ -60,23 +61,41 @@ def serve(
 
 
 def answer(shell: Shell, tag: bytes, request: dict[str, Any]) -> bytes:
+    earlier: list[Reply] = []
     try:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             if "source" in request:
                 reply = shell.run(**request)
             else:
-                function = shell.user_ns.get(request.pop("name"))
-                reply = call(function, **request)
+                reply = _call_in_turn(shell, earlier, **request) | {"earlier": earlier}
         finally:
             signal.signal(signal.SIGINT, _ignore)
         return frame(tag, reply)
     except BaseException as error:
         name, message = type(error).__name__, str(error)[:300]
         if "source" not in request:
-            return frame(tag, {"error": name, "message": message})
+            return frame(tag, {"error": name, "message": message, "earlier": earlier})
         output = {"output_type": "error", "ename": name, "evalue": message, "traceback": [name]}
         return frame(tag, {"outputs": [output]})
+
+
+def _call_in_turn(
+    shell: Shell, earlier: list[Reply], name: str, calls: list[Any], allows: Sequence[str] = ()
+) -> Reply:
+    """Make the calls while they give small results. Return the last reply, and list the others.
+
+    Any other reply may end the judging, so the grader must see it before more code runs.
+    """
+    pid, size = os.getpid(), 0
+    for number, (arguments, repeat) in enumerate(calls, 1):
+        reply = call(shell.user_ns.get(name), arguments, repeat, allows=allows)
+        if number == len(calls) or "results" not in reply or os.getpid() != pid:
+            break
+        if (size := size + len(wire.encode(reply))) > _SMALL_BYTES:
+            break
+        earlier.append(reply)
+    return reply
 
 
 def _has_memory_left() -> bool:
