@@ -1,10 +1,14 @@
 """Scratch courses, notebooks to hand in, and the `lowrank` command as an instructor runs it."""
 
+import atexit
 import csv
 import functools
 import os
+import secrets
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from unittest import mock
 
@@ -14,6 +18,7 @@ from nbgrader.api import Gradebook
 
 from autograder.commands import init
 from autograder.commands.synthetic_class import answered, saved
+from autograder.course.folder import SEED_FILE, Course
 from autograder.course.sheet import Sheet, student_notebook
 from autograder.exercises import handout
 from autograder.exercises.blocks import read_blocks
@@ -73,12 +78,26 @@ def _recorded(name, seed):
     return record(built_in_exercises()[name], seed)
 
 
-def new_course(path, settings="", names=(PCA,), source=sheet):
+def init_course(path, names=(PCA,), source=sheet):
     with (
         mock.patch.object(init, "sheet_from_markdown", lambda name, _: source(name)),
         mock.patch.object(handout, "record", lambda exercise, seed: _recorded(exercise.name, seed)),
     ):
-        course, _ = init.create_course(path, list(names))
+        return init.create_course(path, list(names))[0]
+
+
+@functools.cache
+def _original(names, source):
+    init_course(Path((folder := tempfile.TemporaryDirectory()).name), names, source)
+    atexit.register(folder.cleanup)
+    return folder.name
+
+
+def new_course(path, settings="", names=(PCA,), source=sheet):
+    """Return a copy of what `init_course` makes, with a seed of its own."""
+    shutil.copytree(_original(tuple(names), source), path, dirs_exist_ok=True)
+    course = Course(path.resolve())
+    (course.root / SEED_FILE).write_text(secrets.token_hex(16) + "\n")
     if settings:
         course.settings_file.write_text(settings)
     return course

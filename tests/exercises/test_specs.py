@@ -18,7 +18,10 @@ from tests.exercises.mutants import mutants
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module", params=EXERCISES)
+# One worker takes all tests of an exercise, so that it is recorded only once.
+@pytest.fixture(
+    scope="module", params=[pytest.param(e, marks=pytest.mark.xdist_group(e)) for e in EXERCISES]
+)
 def name(request):
     return request.param
 

@@ -1,5 +1,7 @@
 """Each assignment, as released and as graded."""
 
+import dataclasses
+import functools
 import io
 import re
 import sys
@@ -20,7 +22,7 @@ from autograder.sandbox.session import Sandbox
 from autograder.sandbox.support import confinement_gap
 from autograder.specs.catalogue import built_in_exercises
 from labkit.running.limits import Limits
-from tests.courses import new_course, run, solved, submit, whole_sheet
+from tests.courses import init_course, run, solved, submit, whole_sheet
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("assignments")]
 each_assignment = pytest.mark.parametrize("name", assignment_names())
@@ -30,18 +32,22 @@ EXERCISES = built_in_exercises()
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    return new_course(
+    return init_course(
         tmp_path_factory.mktemp("course"), names=assignment_names(), source=whole_sheet
     )
 
 
 @pytest.fixture(scope="module")
 def grade(course):
+    @functools.cache
+    def grader_of(name):
+        return make_grader(load_assignment(course, name))
+
     with Sandbox(Limits(), [course.root], confined=not confinement_gap()) as sandbox:
 
         def grade(name, notebook, run_all=False):
             submit(course, "synthetic", notebook, name)
-            grader = make_grader(load_assignment(course, name), run_all)
+            grader = dataclasses.replace(grader_of(name), run_all=run_all)
             result, notebooks = grader.grade(read_submission(course, name, "synthetic"), sandbox)
             return result, notebooks[name]
 

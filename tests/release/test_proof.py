@@ -22,6 +22,7 @@ from tests.courses import (
     PCA,
     edit_source,
     grade,
+    init_course,
     new_course,
     position,
     run,
@@ -109,7 +110,7 @@ def test_a_model_answer_that_fails_its_spec(course):
 
 def test_init_runs_no_built_in_notebook(tmp_path, monkeypatch):
     monkeypatch.delattr("autograder.commands.release.prove")
-    assert new_course(tmp_path).handout(PCA).exists()
+    assert init_course(tmp_path).handout(PCA).exists()
 
 
 GOOD = spec_test_source("choose_k", edition=2)

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from autograder.course.result import State
-from tests.courses import AUTOMATIC, PCA, needs_confinement, new_course, position, solved
+from tests.courses import AUTOMATIC, PCA, init_course, needs_confinement, position, solved
 from tests.running.both_sides import both_sides, saved_as_passed
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("untidy")]
@@ -21,7 +21,7 @@ def sides(tmp_path_factory):
     root = tmp_path_factory.mktemp("untidy")
     (root / "course").mkdir()
     (root / "course" / "course.toml").write_text(LIMITS)
-    with both_sides(new_course(root / "course"), PCA, root) as sides:
+    with both_sides(init_course(root / "course"), PCA, root) as sides:
         yield sides
 
 
@@ -189,7 +189,8 @@ def test_no_text_from_the_notebook_s_process_passes_for_the_grader_s(sides, name
 
 
 def test_a_figure_that_takes_several_lines_is_one_figure(sides):
-    drawing = "fig, ax = plt.subplots()\nax.plot([1, 2])\nprint('drawn')\n1 + 1"
+    drawing = "import matplotlib.pyplot as plt\n"
+    drawing += "fig, ax = plt.subplots()\nax.plot([1, 2])\nprint('drawn')\n1 + 1"
     sides.grade(notebook := with_cells(solved(), "pca_fit", drawing))
     cell = sides.notebooks[PCA].cells[position(notebook, "pca_fit") + 1]
     assert [out.output_type for out in cell.outputs] == ["stream", "execute_result", "display_data"]
