@@ -6,7 +6,7 @@ import sys
 import tempfile
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["autograder.commands.grade", "autograder.commands.cli"])
+_CONTEXT.set_forkserver_preload(["autograder.commands.grade", "tests.warm_start"])
 
 
 def run_warm(arguments, environment, cwd):

@@ -1,7 +1,7 @@
 """Grade one submission: choose and repair its notebooks, run them, and read the scores."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -93,7 +93,7 @@ class Grader:
         cells = (repaired.submitted if plan.has_specs else repaired.notebook).cells
         program = Program(cells, plan, self.run_all)
         own_code = "\n".join(cell.source for cell in repaired.submitted.cells)
-        with sandbox.session(files, _preload(program, plan)) as session:
+        with sandbox.session(files, _preload(program, plan, files)) as session:
             run = Run(
                 program, plan, self.recordings, session, functools.partial(redacted, own_code)
             )
@@ -121,7 +121,7 @@ class Grader:
             for sheet in assignment.sheets:
                 plan = self._plans[sheet.name]
                 program, files = Program(sheet.instructor.cells, plan), files_for_model(assignment)
-                with sandbox.session(files, _preload(program, plan)) as session:
+                with sandbox.session(files, _preload(program, plan, files)) as session:
                     run = Run(program, plan, self.recordings, session)
                 self._model_verdicts |= {
                     f"{sheet.name}/{k}": o.verdict for k, o in run.outcomes.items()
@@ -129,9 +129,9 @@ class Grader:
         return self._model_verdicts
 
 
-def _preload(program: Program, plan: Plan) -> Preload:
+def _preload(program: Program, plan: Plan, files: Iterable[str]) -> Preload:
     sources = [*(step.source for step in program.steps), *(test.source for test in plan.tests)]
-    return Preload.for_code("\n".join(sources))
+    return Preload.for_code("\n".join(sources), files)
 
 
 def _has_failed(verdict: Verdict) -> bool:

@@ -4,8 +4,11 @@ A notebook can import what was not loaded, as it does in the student's last chec
 """
 
 import enum
+import importlib.util
 import re
 import sys
+from collections.abc import Iterable
+from pathlib import PurePath
 
 # The last two cannot be imported at all, but the hidden tests in a model notebook name them.
 _SMALL = {*sys.stdlib_module_names, "numpy", "labkit", "autograder", "solutions"}
@@ -19,6 +22,13 @@ class Preload(enum.StrEnum):
     ALL = "NumPy, SciPy and Matplotlib"
 
     @classmethod
-    def for_code(cls, code: str) -> "Preload":
-        is_small = _SMALL.issuperset(_IMPORTED.findall(code)) and not _MAY_LOAD.search(code)
-        return cls.NUMPY if is_small else cls.ALL
+    def for_code(cls, code: str, files: Iterable[str] = ()) -> "Preload":
+        """`files` lie beside the notebook. A module that exists nowhere can load nothing."""
+        beside = {PurePath(PurePath(name).parts[0]).stem for name in files}
+        others = set(_IMPORTED.findall(code)) - _SMALL
+        may_load = _MAY_LOAD.search(code) or others & beside or any(map(_is_installed, others))
+        return cls.ALL if may_load else cls.NUMPY
+
+
+def _is_installed(name: str) -> bool:
+    return name in sys.modules or importlib.util.find_spec(name) is not None

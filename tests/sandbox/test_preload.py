@@ -26,7 +26,11 @@ LOADED = "import sys\nsorted({'scipy', 'matplotlib'} & sys.modules.keys())"
     ],
 )
 def test_code_that_may_use_them(code):
-    assert Preload.for_code(code) is Preload.ALL
+    assert Preload.for_code(code, ["helpers.py"]) is Preload.ALL
+
+
+def test_a_module_that_exists_nowhere():
+    assert Preload.for_code("import helpers", ["other.py"]) is Preload.NUMPY
 
 
 @pytest.mark.slow
@@ -35,8 +39,8 @@ def test_our_assignments_need_them_only_to_draw(name):
     sheet = whole_sheet(name)
     plan = plan_of(sheet, Limits(), hidden=True)
     for notebook in (sheet.student, sheet.instructor):
-        assert _preload(Program(notebook.cells, plan), plan) is Preload.NUMPY
-        assert _preload(Program(notebook.cells, plan, run_all=True), plan) is Preload.ALL
+        assert _preload(Program(notebook.cells, plan), plan, []) is Preload.NUMPY
+        assert _preload(Program(notebook.cells, plan, run_all=True), plan, []) is Preload.ALL
 
 
 @pytest.mark.slow
