@@ -8,11 +8,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 from traitlets.config import Config
 
 from autograder.course.built_notebook import notebook_file, require_current
+from autograder.course.cell_metadata import validator
 from autograder.course.cells import (
     cell_key,
     has_points,
@@ -146,14 +146,14 @@ def _sheet(course: Course, file: Path, config: Config, built: NotebookNode | Non
     try:
         text = nbformat.writes(built) if built else file.read_text("utf-8-sig")
         instructor = nbformat.convert(nbformat.reader.reads(text), 4)
-        MetadataValidator().upgrade_notebook_metadata(instructor)
+        validator().upgrade_notebook_metadata(instructor)
         # Other nbgrader courses add a header or generate tests, from files in the course folder.
         with contextlib.chdir(course.root):
             for step in (IncludeHeaderFooter, InstantiateTests):
                 resources = {"metadata": {"path": str(file.parent)}}
                 instructor, _ = step(config=config)(instructor, resources)
         check_notebook(file.name, instructor, regions(config), only_fatal=True)
-        check_spec_tests(file.name, instructor)
+        check_spec_tests(course, file, instructor)
         student = student_notebook(instructor, config)
     except (OSError, UserError):
         raise

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -33,9 +33,9 @@ class Python(Protocol):
     time_share: float
 
     def run_cell(self, source: str, more_follows: bool = False) -> list[Output]: ...
-    def call(
-        self, name: str, arguments: Sequence[Any], repeat: int, allows: Sequence[str]
-    ) -> Reply: ...
+    def call_each(
+        self, name: str, calls: Sequence[tuple[Sequence[Any], int]], allows: Sequence[str]
+    ) -> Iterator[Reply]: ...
     def one_time_limit(self) -> contextlib.AbstractContextManager[None]: ...
 
 
@@ -144,9 +144,11 @@ class Run:
     def _by_spec(self, test: Test, earlier: Failure | None) -> Outcome:
         name, raised, trial = test.name, [], None
         recording = self._recordings[name]
+        calls = [(case.arguments, case.repeat) for case in recording.cases]
+        replies = self._session.call_each(name, calls, recording.allows)
 
         def ask(case: Case) -> Reply:
-            reply = self._session.call(name, case.arguments, case.repeat, recording.allows)
+            reply = next(replies)
             if "results" not in reply and earlier and "'solutions'" in earlier.message:
                 return {"used": "solutions"}
             if "error" in reply:

@@ -68,11 +68,13 @@ class PagePython:
         self._end_text()
         return self._shown
 
-    def call(
-        self, name: str, arguments: Sequence[Any], repeat: int, allows: Sequence[str]
-    ) -> Reply:
-        with draw.shown_by(lambda kind, figure: None):
-            return call_with_prints(self._names.get(name), arguments, repeat, allows)
+    def call_each(
+        self, name: str, calls: Sequence[tuple[Sequence[Any], int]], allows: Sequence[str]
+    ) -> Iterator[Reply]:
+        for arguments, repeat in calls:
+            with draw.shown_by(lambda kind, figure: None):
+                reply = call_with_prints(self._names.get(name), arguments, repeat, allows)
+            yield reply
 
     def one_time_limit(self) -> contextlib.AbstractContextManager[None]:
         return self._timed("Your function", self._limits.exercise_seconds)

@@ -17,7 +17,18 @@ from autograder.course.files import files_in
 from autograder.course.folder import Course
 from autograder.exercises import Rule
 from autograder.exercises.staleness import stale_handout_notice
-from tests.courses import PCA, edit_source, grade, new_course, position, run, solved, submit
+from tests.courses import (
+    FORMATS,
+    PCA,
+    edit_source,
+    grade,
+    init_course,
+    new_course,
+    position,
+    run,
+    solved,
+    submit,
+)
 from tests.small_course import (
     NAME,
     answer,
@@ -99,10 +110,10 @@ def test_a_model_answer_that_fails_its_spec(course):
 
 def test_init_runs_no_built_in_notebook(tmp_path, monkeypatch):
     monkeypatch.delattr("autograder.commands.release.prove")
-    assert new_course(tmp_path).handout(PCA).exists()
+    assert init_course(tmp_path).handout(PCA).exists()
 
 
-GOOD = spec_test_source("choose_k")
+GOOD = spec_test_source("choose_k", edition=2)
 
 
 @pytest.mark.parametrize(
@@ -132,6 +143,23 @@ def test_a_damaged_test_of_a_spec_is_refused_when_it_is_loaded(course, source):
     with pytest.raises(UserError, match=r"cell \d+ \(choose_k\)") as refusal:
         load_assignment(course, PCA)
     assert str(refusal.value).endswith(GOOD)
+
+
+def test_the_advice_gives_an_earlier_course_the_edition_that_it_had(tmp_path):
+    shutil.unpack_archive(FORMATS / "2.zip", tmp_path)
+    set_cell(course := Course(tmp_path), "choose_k", "check(choose_k)")
+    with pytest.raises(UserError) as refusal:
+        load_assignment(course, PCA)
+    assert str(refusal.value).endswith(spec_test_source("choose_k", edition=1))
+    assert "edition" not in str(refusal.value)
+
+
+def test_the_advice_says_when_it_does_not_know_the_edition(course):
+    course.gradebook.unlink()
+    set_cell(course, "choose_k", "check(choose_k)")
+    with pytest.raises(UserError, match=r"no copy of this test.*first edition.*edition=2"):
+        load_assignment(course, PCA)
+    assert not course.gradebook.exists()
 
 
 def test_all_tests_cut_down_at_once(course):
