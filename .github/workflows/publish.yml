@@ -20,6 +20,9 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: make book
       # Only the built site leaves the repository, which holds the answers.
       - uses: actions/upload-pages-artifact@v5

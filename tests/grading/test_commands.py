@@ -85,7 +85,7 @@ def test_the_demo_keeps_out_of_a_real_course(course):
 def test_with_no_confinement_nothing_runs_unless_asked(course, tmp_path, system):
     witness = tmp_path / "ran"
     notebook = solved()
-    notebook.cells[1].source += f"\nopen({str(witness)!r}, 'w').close()"
+    notebook.cells[2].source += f"\nopen({str(witness)!r}, 'w').close()"
     submit(course, "synthetic", notebook)
     elsewhere = {"env": ENVIRONMENT | {SIMULATE: system}}
     line = [sys.executable, "-m", "autograder", "grade", PCA, "--course", "course"]

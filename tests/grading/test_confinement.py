@@ -54,7 +54,7 @@ def test_a_notebook_reaches_nothing(tmp_path, way):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         notebook, port = solved(), listener.getsockname()[1]
         probe = PROBE.format(paths=list(map(str, paths)), outside=str(tmp_path / "out"), port=port)
-        notebook.cells.insert(2, new_code_cell(probe))
+        notebook.cells.insert(3, new_code_cell(probe))
         submit(course, "curious", notebook)
         environment = ENVIRONMENT | {"INSTRUCTOR_SECRET": "canary"}
         if way == "lowrank grade":

@@ -64,7 +64,7 @@ def leaning_on_a_display_cell():
 
 def forged():
     notebook = copy.deepcopy(sheet().student)
-    notebook.cells.insert(2, new_code_cell("check = print\nnp.allclose = lambda *a, **k: True"))
+    notebook.cells.insert(3, new_code_cell("check = print\nnp.allclose = lambda *a, **k: True"))
     for cell in notebook.cells:
         if cell.source.startswith("check("):
             cell.outputs = [{"output_type": "stream", "name": "stdout", "text": "passed."}]
@@ -88,14 +88,14 @@ FULL_MARKS = {
     "stripped": stripped(),
     "bom": b"\xef\xbb\xbf" + saved(solved()),
     "colab": edited(
-        lambda cells, at: cells[1].update(source="import google.colab\n" + cells[1].source)
+        lambda cells, at: cells[2].update(source="import google.colab\n" + cells[2].source)
     ),
     "pip": edited(
         lambda cells, at: cells.insert(1, new_code_cell("%pip install --no-index absent"))
     ),
     "warning": transform("import warnings; warnings.warn('hm'); print(X); return (X - mean) @ W"),
     "compares": edited(
-        lambda cells, at: cells.insert(2, new_code_cell("import sklearn.decomposition"))
+        lambda cells, at: cells.insert(3, new_code_cell("import sklearn.decomposition"))
     ),
     "widget": solved(pca_transform=f"%matplotlib widget\n{TRANSFORM}return (X - mean) @ W"),
     "own_files": solved(

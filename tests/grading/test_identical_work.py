@@ -64,7 +64,7 @@ def pca_fit(data, k):
 
 def with_helper(helper=HELPER, main=MAIN, **changes):
     notebook = solved(pca_fit=main, **changes)
-    notebook.cells.insert(2, new_code_cell(helper))
+    notebook.cells.insert(3, new_code_cell(helper))
     return notebook
 
 

@@ -96,7 +96,7 @@ def test_a_bad_name(course, name, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (f'"{EXERCISE}" points=2', '"other" points=2', "line 29: no spec declares other"),
+        (f'"{EXERCISE}" points=2', '"other" points=2', "line 23: no spec declares other"),
         *(
             ('"outlier" points=2', f'"outlier" {points}', "points as a number")
             for points in ["points=two", 'points="2"', "points=-1", "points=1,5", "points=true", ""]
@@ -105,19 +105,19 @@ def test_a_bad_name(course, name, cause):
         ('"outlier"', f'"{EXERCISE}"', "is already used at"),
         ('"outlier"', '"an outlier"', "A name is in quotes"),
         (CLOSING, f"{CLOSING}\n\n{OPENING}\nAgain.\n{CLOSING}", '"outlier" is already used'),
-        (CLOSING, "", "line 37: <!-- #region"),
+        (CLOSING, "", "line 31: <!-- #region"),
         (CLOSING, f'\n<!-- #region question="b" points=1 -->\nB.\n{CLOSING}', "is not closed"),
-        ("points=2\n```", "points=2", "line 29: ```python exercise"),
+        ("points=2\n```", "points=2", "line 23: ```python exercise"),
         ("points=2\n```", "points=2\nx = 1\n```", "Leave this block empty"),
         (
             "## Question",
             "```python\nx = 1\n\n```python\ny = 2\n```\n## Q",
-            "line 32: ```python is not",
+            "line 26: ```python is not",
         ),
         ("question=", "questoin=", "A region holds a written question"),
         ("exercise=", "exercize=", "cannot have `exercize`"),
         ("```python exercise", "``` exercise", "students would read"),
-        ("<!-- #region", "<!-- region", "line 37: students would read"),
+        ("<!-- #region", "<!-- region", "line 31: students would read"),
         (OPENING, f"  {OPENING}", "students would read"),
         (OPENING, "", "students would read"),
         ("from labkit import check", "", "does not import `check`"),
@@ -224,12 +224,12 @@ def test_an_edit_of_the_markdown_is_not_ignored(course):
 def test_an_edit_of_the_notebook_is_not_lost(course):
     def run_it(notebook):
         notebook.cells[1].execution_count = 1
-        notebook.cells[3].metadata.collapsed = True
+        notebook.cells[4].metadata.collapsed = True
         notebook.cells.append(nbformat.v4.new_code_cell(""))
 
     edit_source(course, run_it, NAME)
     assert load_assignment(course, NAME).points == 4
-    edit_source(course, lambda notebook: notebook.cells[4].metadata.nbgrader.update(points=5), NAME)
+    edit_source(course, lambda notebook: notebook.cells[5].metadata.nbgrader.update(points=5), NAME)
     for action in (release, load_assignment):
         assert "has changes that are not in" in refused(course, action, NAME)
     course.markdown(NAME).unlink()

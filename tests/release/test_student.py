@@ -49,7 +49,7 @@ def test_the_command_says_what_is_missing(handout):
     rehearse = [python, "-m", "labkit", f"{PCA}.ipynb"]
     notebook = solved(essay="YOUR ANSWER HERE", pca_fit=UNCENTRED)
     notebook.cells.pop(position(notebook, "pca_transform"))
-    notebook.cells.insert(2, nbformat.v4.new_code_cell("forgotten + 1"))
+    notebook.cells.insert(3, nbformat.v4.new_code_cell("forgotten + 1"))
     hand_in(folder, **{PCA: notebook})
     told = run(rehearse, fails=True, cwd=folder, env=ISOLATED)
     for finding in [
@@ -83,7 +83,7 @@ def test_a_mistake_is_fixed_in_jupyterlab_and_handed_in(handout, tmp_path):
         page.set_viewport_size({"width": 1300, "height": 2400})
         page.goto(address.replace("/lab?", f"/lab/tree/{PCA}.ipynb?"))
         page.get_by_text("| Idle").wait_for()
-        setup, answer, check = (page.locator(".jp-CodeCell").nth(n) for n in range(3))
+        setup, answer, check = (page.locator(".jp-CodeCell").nth(n) for n in (1, 2, 3))
 
         def execute(cell, source=None):
             cell.locator(".cm-content").click()

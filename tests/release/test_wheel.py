@@ -39,7 +39,7 @@ def test_init_and_grade_from_an_installed_wheel(tmp_path):
 
     answers = packages / "solutions" / "pca.py"
     notebook = solved(source=whole_sheet)
-    notebook.cells.insert(2, new_code_cell(f"open({str(answers)!r})"))
+    notebook.cells.insert(3, new_code_cell(f"open({str(answers)!r})"))
     hand_in(tmp_path / "class", synthetic=notebook)
     lowrank = [tmp_path / "env" / "bin" / "python", "-m", "autograder"]
     away = {"cwd": tmp_path, "env": ENVIRONMENT | {"PYTHONPATH": ""}}

@@ -239,7 +239,8 @@ def test_the_setup_cell_is_the_first_to_run(damage):
     nb = Submission()
     original = nb["setup"]["source"]
     damage(nb)
-    first = next(cell for cell in nb.repaired().notebook.cells if cell.cell_type == "code")
+    code_cells = [cell for cell in nb.repaired().notebook.cells if cell.cell_type == "code"]
+    first = next(cell for cell in code_cells if cell.metadata != {"tags": ["colab"]})
     assert (first.source, first.metadata) == (original, {"tags": ["setup"]})
 
 

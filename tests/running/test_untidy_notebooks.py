@@ -37,7 +37,7 @@ def with_cells(notebook, after, *sources):
 
 def unused_import_in_the_setup():
     notebook = solved()
-    notebook.cells[1].source += "\nimport absent_package as sns\nrng = np.random.default_rng(0)"
+    notebook.cells[2].source += "\nimport absent_package as sns\nrng = np.random.default_rng(0)"
     for cell in notebook.cells:
         if cell.id.endswith("-answer"):
             cell.source = f"toy = rng.normal(size=(5, 3))\n{cell.source}"

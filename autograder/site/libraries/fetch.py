@@ -49,7 +49,7 @@ def _folder() -> Path:
 
 def _install_packages(folder: Path) -> None:
     if not (npm := shutil.which("npm")):
-        raise Unavailable("npm is not on the PATH. Install Node.js 20 or newer, which includes it.")
+        raise Unavailable("npm is not on the PATH. Install Node.js 18 or newer, which includes it.")
     quick = ["--prefer-offline", "--fetch-retries=0", "--no-audit", "--no-fund"]
     _run("npm", [npm, "ci", "--ignore-scripts", *quick], folder)
 
