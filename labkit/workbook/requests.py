@@ -4,7 +4,7 @@ import dataclasses
 import io
 import json
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from labkit.workbook.page_python import PagePython
 
 Cells = list[dict[str, Any]]  # as in a notebook, each with its `key`, `role` and `name`
 DATA = Path(datasets.__file__).with_name("prepared")
+SLOW = "This used over half of its time limit. A slower grader may stop it."
 ADVICE = {
     "ModuleNotFoundError": "This page has NumPy and the standard library, and no other package. "
     "Write your answer with those. To use SciPy, download the notebook, and work in Jupyter or "
@@ -57,23 +58,29 @@ class Workbook:
     def _check(self, key: str, cells: Cells) -> dict[str, Any]:
         """Run what this test needs, and the answer above it for the sake of its prints."""
         cells = [cell for cell in cells if cell["role"] != Role.SCRATCH]
+        whole, place = Program(cells, self._plan), {cell["key"]: n for n, cell in enumerate(cells)}
+
+        def answer_to(test: Test) -> list[int]:
+            return [n for n in range(place[test.id]) if cells[n]["role"] == Role.ANSWER][-1:]
+
+        def program_of(test: Test) -> Program:
+            always = self._or_all(answer_to(test), range(place[test.id]))
+            return whole.narrowed(whole.names_behind(test), always, test)
+
         [test] = [test for test in self._plan.tests if test.id == key]
-        position = [cell["key"] for cell in cells].index(key)
-        above = [n for n, cell in enumerate(cells[:position]) if cell["role"] == Role.ANSWER][-1:]
-        whole = Program(cells, self._plan)
-        program = whole.narrowed(whole.names_behind(test), above, test)
+        program = program_of(test)
         self._provide_data(program, [test.source])
         run = Run(program, self._with_only(test), self._recordings, self._python(cells))
         outcome = run.outcomes[key]
-        own = [output for n in above for output in run.outputs.pop(n, [])]
+        own = [output for n in answer_to(test) for output in run.outputs.pop(n, [])]
         outputs = [*_errors(run), *own, *([] if test.exercise else outcome.outputs)]
-        slow = "This used over half of its time limit. A slower grader may stop it."
         return {
             "status": outcome.verdict.status,
             "points": outcome.verdict.points(test.points),
             "report": self._report(test, outcome),
-            "outputs": outputs + _advice(outputs, outcome.failure, *([slow] if run.slow else [])),
-            "behind": {one.id: _cells_behind(one, whole, cells) for one in self._plan.tests},
+            "outputs": outputs + _advice(outputs, outcome.failure, *([SLOW] if run.slow else [])),
+            # The page trusts a verdict only while these cells are unchanged.
+            "behind": {one.id: _keys(program_of(one), cells) for one in self._plan.tests},
         }
 
     def _run(self, keys: list[str], cells: Cells) -> dict[str, Any]:
@@ -81,9 +88,10 @@ class Workbook:
         wanted = [cell for cell in cells if cell["key"] in keys]
         apart = (Role.CLOSING, Role.SCRATCH)
         others = [cell for cell in cells if cell not in wanted and cell["role"] not in apart]
+        above = [n for n, cell in enumerate(others) if cells.index(cell) < cells.index(wanted[0])]
         needs = {name for c in wanted for s in split_statements(c["source"]) for name in s.needs}
         whole, python = Program(others, self._plan, run_all=True), self._python(wanted + others)
-        program = whole.narrowed(whole.names_reached(needs))
+        program = whole.narrowed(whole.names_reached(needs), self._or_all([], above))
         self._provide_data(program, [cell["source"] for cell in wanted])
         outputs = _errors(Run(program, self._with_only(), self._recordings, python))
         for cell in wanted:
@@ -91,6 +99,10 @@ class Workbook:
             self._tell(cell=cell["key"], outputs=outputs + _advice(outputs))
             outputs = []
         return {}
+
+    def _or_all(self, chosen: Collection[int], above: Collection[int]) -> Collection[int]:
+        """Without specs, a cell may depend on one above it in ways that no name shows."""
+        return chosen if self._plan.has_specs else above
 
     def _load(self, content: bytes) -> dict[str, Any]:
         try:
@@ -126,10 +138,8 @@ class Workbook:
         return check.report(self._recordings[test.exercise], outcome.verdict, outcome.trial)
 
 
-def _cells_behind(test: Test, whole: Program, cells: Cells) -> list[str]:
-    """The page trusts a verdict only while these cells are unchanged."""
-    steps = whole.narrowed(whole.names_behind(test)).steps
-    return sorted({cells[step.cell]["key"] for step in steps if step.cell is not None})
+def _keys(program: Program, cells: Cells) -> list[str]:
+    return sorted({cells[step.cell]["key"] for step in program.steps if step.cell is not None})
 
 
 def _errors(run: Run) -> list[Output]:

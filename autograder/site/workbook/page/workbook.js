@@ -56,7 +56,8 @@ class Page {
       place.element = element;
     });
     const shown = this.work.places.filter(({ element }) => element);
-    (shown.find(({ role }) => role === "setup")?.element ?? document.querySelector(".wb-intro")).after(make("div", {}, this.scratch.element));
+    const home = shown.find(({ role }) => role === "setup") ?? shown.at(-1);
+    (home?.element ?? document.querySelector(".wb-intro")).after(make("div", {}, this.scratch.element));
     document.querySelector(".wb-intro p").append(make("a", { className: "wb-unseen", href: "#wb-bar" }, " Go to the score and the buttons"));
     document.querySelector(".wb-intro").append(this.earlier.element);
     document.querySelector("article.bd-article").append(this.bar.element);
