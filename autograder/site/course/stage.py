@@ -56,7 +56,11 @@ def stage_course(root: Path, work: Path, contents: Contents) -> list[str]:
     for row, handout in handouts:
         _stage_assignment(folder / "assignments", row, handout, contents)
     _stage_linkable(work / LINKABLE, contents)
-    names: dict[str, str] = {}
+    names = {
+        page: f"Assignment {number}"
+        for number, name in (contents.chapters | contents.omitted).items()
+        if (page := f"assignments/{name}") not in parts["Assignments"]
+    }
     for name, number in left_out.items():
         names |= names_in(book / f"{name}.md", number)
     for page in [*folder.rglob("*.md"), *folder.rglob("*.ipynb")]:
