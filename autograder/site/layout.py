@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 
 from autograder.site.stage import chapter_number
 
-PUNCTUATION = re.compile(r"[.,;:?!)]+")
+PUNCTUATION = re.compile(r"[.,;:?!)]+|-\w+")
 
 
 def arrange(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -32,7 +32,7 @@ def _tidy_proofs(doctree: nodes.document) -> None:
 
 
 def _tie_punctuation(doctree: nodes.document) -> None:
-    """Stop a browser from starting a line with the full stop that follows a formula."""
+    """Stop a browser from starting a line with the full stop or hyphen that follows a formula."""
     for formula in list(doctree.findall(nodes.math)):
         line = formula.parent
         place = line.index(formula)

@@ -9,7 +9,7 @@ const NO_ANSWER = "YOUR ANSWER HERE"; // nbgrader's stub
 function outputElement({ output_type: kind, text, data, traceback, figure }) {
   if (figure) return drawFigure(figure);
   if (kind === "advice") return make("p", { className: "wb-advice" }, text);
-  const shown = traceback?.join("\n") ?? text ?? data["text/plain"];
+  const shown = traceback?.join("\n") ?? text ?? data["text/plain"] ?? "";
   return make("pre", { className: traceback ? "wb-error" : "", tabIndex: shown.split("\n").length > 20 ? 0 : -1 }, shown.trimEnd());
 }
 

@@ -19,6 +19,7 @@ export class Python {
   #timer;
   #queue = Promise.resolve();
   #stops = 0;
+  #mayPrepare = true;
 
   /** Called with "idle", "starting" or "running". */
   onState = () => {};
@@ -27,9 +28,9 @@ export class Python {
     this.#settings = settings;
   }
 
-  /** Start ahead of the first request. A failure is reported by that request. */
+  /** Start ahead of the first request. After a failure, only a request tries again, and reports it. */
   prepare() {
-    if (!this.#ready) this.#inTurn(() => this.#start()).catch(() => {});
+    if (this.#mayPrepare && !this.#ready) this.#inTurn(() => this.#start()).catch(() => (this.#mayPrepare = false));
   }
 
   /** `request` is a function, so that it describes the page as it is when its turn comes. */
