@@ -12,10 +12,10 @@ from autograder.site.plain import DIRECTIVE, plain_markdown
 from autograder.site.questions import check_key, parse_question
 from autograder.site.slides.source import deck_of
 from tests.site.browsing import PHONE, visit
-from tests.site.test_chapters import CHAPTERS
+from tests.site.test_chapters import WITH_CODE
 from tests.site.test_pages import accessibility_faults
 
-WITH_DECKS = [chapter for chapter in CHAPTERS if deck_of(chapter).exists()]
+WITH_DECKS = [chapter for chapter in WITH_CODE if deck_of(chapter).exists()]
 
 
 def source(*choices):
