@@ -76,7 +76,9 @@ def test_the_project_offers_its_outline_and_form_to_fill_in(site):
     assert re.findall(r"^\\section\{(.+)\}", forms["paper.tex"], re.MULTILINE) == [
         *("Introduction", "The three papers", "Implementation", "Experiments", "Discussion")
     ]
-    assert forms["paper.tex"].count("\\subsection") == forms["paper.md"].count("###") == 3
-    assert "Experiments (25 points). There is a fair baseline" in forms["paper.md"]
+    for paper in (forms["paper.tex"], forms["paper.md"]):
+        assert paper.count("The title of the") == 3
+        assert "A paper of five and a half to six pages" in paper
+        assert "Experiments (25 points). There is a fair baseline" in paper
     assert forms["review.md"].count("Your answer:") == 6
     assert "to the weakest, using each number once." in forms["review.md"]

@@ -12,6 +12,7 @@ PAGE = "10-project"
 FORMS = ["paper.tex", "paper.md", "review.md"]
 ROW = re.compile(r"^\| (\S+) \| \*\*(.+?)\.\*\* (.+) \|$", re.MULTILINE)
 ITEM = re.compile(r"^(\d+)\. \*\*(.+?)\.\*\* (.+(?:\n {3}.+)*)", re.MULTILINE)
+BULLET = re.compile(r"^- \*\*(.+?)\*\*(,?) (.+(?:\n {2}.+)*)", re.MULTILINE)
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
     undefined=StrictUndefined,
@@ -37,6 +38,7 @@ def stage_forms(page: Path, stage: Path) -> None:
         return [[" ".join(words.split()) for words in entry] for entry in found]
 
     parts = {
+        "brief": entries(BULLET, "## What to hand in", "## "),
         "outline": entries(ROW, "## Write", "## "),
         "rubric": entries(ROW, "## Rubric", "## "),
         "principles": entries(ITEM, "## Review", ":::"),
