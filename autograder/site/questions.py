@@ -25,7 +25,7 @@ class Choice:
 
     @property
     def verdict(self) -> str:
-        return "Right." if self.is_right else "No."
+        return "Right." if self.is_right else "Wrong."
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import re
 import symtable
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -127,8 +128,9 @@ class Statement:
 
     @cached_property
     def _parsed(self) -> tuple[str, list[ast.stmt]]:
-        if (nodes := _parse(self.text)) is not None:
-            return self.text, nodes
+        # As in IPython, an indent that every line has does not count.
+        if (nodes := _parse(python := textwrap.dedent(self.text))) is not None:
+            return python, nodes
         # It raises many kinds of error on broken code, is slow to import, and no web page has it.
         with contextlib.suppress(Exception):
             from IPython.core.inputtransformer2 import TransformerManager

@@ -60,9 +60,9 @@ class Program:
         own = split_statements(test.source)
         pending = {name for statement in own for name in statement.needs}
         pending -= {name for statement in own for name in statement.binds}
-        return self.names_reached(pending | ({test.exercise} if test.exercise else set()))
+        return self._names_reached(pending | ({test.exercise} if test.exercise else set()))
 
-    def names_reached(self, names: set[str]) -> set[str]:
+    def _names_reached(self, names: set[str]) -> set[str]:
         """Return these names, and all that their values can depend on."""
         pending, found = names | {ANY_NAME}, set[str]()
         while pending:
@@ -73,7 +73,9 @@ class Program:
     def narrowed(
         self, names: set[str], cells: Collection[int] = (), test: Test | None = None
     ) -> "Program":
-        """Keep the steps that may change these names or stand in these cells, and this test."""
+        """Keep this test, the steps of these cells, and all that they and these names need."""
+        own = (statement for s in self.steps if s.cell in cells for statement in s.statements)
+        names = self._names_reached(names.union(*(statement.needs for statement in own)))
         program = copy.copy(self)
         program.steps = [
             step

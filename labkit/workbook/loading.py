@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 
 from labkit.notebooks.document import Unreadable, read_document
 from labkit.notebooks.labels import Cell, grade_id_of, is_named_after_text
@@ -99,21 +100,34 @@ class _Sorter:
     def _put(self, place: Place, entry: Entry) -> None:
         if entry.source.strip() in ("", place.cell["source"].strip()):
             return
-        entry.cell_type = place.cell["cell_type"]
+        entry.cell_type, entry.after = place.cell["cell_type"], None
         if earlier := self.work.placed.get(place.key):
-            entry.source = f"{earlier.source}\n\n{entry.source}"
-            entry.attachments |= earlier.attachments
+            entry = _joined(earlier, entry)
         self.work.placed[place.key] = entry
 
     def _add_own(self, entry: Entry) -> None:
-        """Text beside a written answer is a part of it."""
+        """Text directly beside a written answer is a part of it."""
         beside = self._places[max(self._last, 0) : self._last + 2]
+        entry.after = beside[0].key
+        follows_own = any(own.after == entry.after for own in self.work.own)
         written = next((place for place in beside if place.role is Role.WRITTEN), None)
-        if written and entry.cell_type != "code":
+        if written and entry.cell_type != "code" and not follows_own:
             self._put(written, entry)
         else:
-            entry.after = self._places[max(self._last, 0)].key
             self.work.own.append(entry)
+
+
+def _joined(first: Entry, second: Entry) -> Entry:
+    """Jupyter gives every pasted picture the same name, so those of `second` may need new ones."""
+    text, pictures = second.source, dict(first.attachments)
+    for name, picture in second.attachments.items():
+        free = name
+        while free in pictures or (free != name and free in second.attachments):
+            free = f"2-{free}"
+        pictures[free] = picture
+        for old, new in {name: free, quote(name): quote(free)}.items():
+            text = text.replace(f"attachment:{old}", f"attachment:{new}")
+    return Entry(f"{first.source}\n\n{text}", first.cell_type, pictures)
 
 
 def _functions(cell: Cell) -> list[str]:

@@ -2,13 +2,17 @@
 
 import ast
 import contextlib
+import importlib
 import io
 import linecache
+import textwrap
 import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
+
+import numpy as np
 
 from labkit import draw
 from labkit.checking.calling import Reply
@@ -88,7 +92,7 @@ class PagePython:
 
     def _execute(self, source: str, shows_value: bool) -> None:
         file, padded = self._located(source)
-        tree = ast.parse(padded, file)
+        tree = ast.parse(textwrap.dedent(padded), file)
         last = tree.body[-1] if tree.body else None
         if not (shows_value and isinstance(last, ast.Expr)) or source.rstrip().endswith(";"):
             exec(compile(tree, file, "exec"), self._names)
@@ -131,6 +135,19 @@ class PagePython:
         if self._text.cut:
             self._shown.append({"output_type": "stream", "name": "stdout", "text": CUT_NOTE})
         self._text = CellOutputs(self._text.room)
+
+
+@contextlib.contextmanager
+def libraries_restored() -> Iterator[None]:
+    """Undo what a run does to NumPy, such as `np.mean = 3`: the grader starts afresh each time."""
+    names = ("builtins", "math", "numpy", "numpy.linalg", "numpy.random")
+    saved = [(vars(module), dict(vars(module))) for module in map(importlib.import_module, names)]
+    try:
+        with np.errstate(), np.printoptions():
+            yield
+    finally:
+        for now, before in saved:
+            now.update(before)
 
 
 def _no_input(prompt: object = "") -> NoReturn:

@@ -1,10 +1,10 @@
-"""What the page can ask for: check an exercise, run some cells, or read a notebook's file."""
+"""What the page can ask for: a check, a run, what each verdict depends on, or a file's work."""
 
 import dataclasses
 import io
 import json
 import zipfile
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +13,16 @@ from labkit.checking.notebook_check import check, recordings_in
 from labkit.notebooks.document import Unreadable
 from labkit.notebooks.outputs import Output
 from labkit.notebooks.statements import split_statements
-from labkit.running.failure import Failure
 from labkit.running.plan import Plan, Test, load_plans
 from labkit.running.program import Program
 from labkit.running.runner import Outcome, Run
+from labkit.workbook.advice import SLOW, advice_on
 from labkit.workbook.layout import Role, places_of
 from labkit.workbook.loading import work_in
-from labkit.workbook.page_python import PagePython
+from labkit.workbook.page_python import PagePython, libraries_restored
 
 Cells = list[dict[str, Any]]  # as in a notebook, each with its `key`, `role` and `name`
 DATA = Path(datasets.__file__).with_name("prepared")
-SLOW = "This used over half of its time limit. A slower grader may stop it."
-ADVICE = {
-    "ModuleNotFoundError": "This page has NumPy and the standard library, and no other package. "
-    "Write your answer with those. To use SciPy, download the notebook, and work in Jupyter or "
-    "Google Colab.",
-    "MemoryError": "Your code asked for more memory than it may have. Look for a very large array, "
-    "or a list that never stops growing.",
-}
 
 
 class Workbook:
@@ -46,42 +38,44 @@ class Workbook:
         self._recordings = recordings_in(Path.cwd())
         self._tell = lambda **message: tell(json.dumps(message))
 
+    @libraries_restored()
     def answer(self, request: str, file: Any = None) -> str:
         """`file` is a JavaScript array of bytes."""
         match json.loads(request):
             case {"check": test, "cells": cells}:
                 return json.dumps(self._check(test, cells))
+            case {"review": cells}:
+                return json.dumps(self._behind(_handed_in(cells)))
             case {"run": keys, "cells": cells}:
                 return json.dumps(self._run(keys, cells))
         return json.dumps(self._load(file.to_bytes()))
 
     def _check(self, key: str, cells: Cells) -> dict[str, Any]:
-        """Run what this test needs, and the answer above it for the sake of its prints."""
-        cells = [cell for cell in cells if cell["role"] != Role.SCRATCH]
-        whole, place = Program(cells, self._plan), {cell["key"]: n for n, cell in enumerate(cells)}
-
-        def answer_to(test: Test) -> list[int]:
-            return [n for n in range(place[test.id]) if cells[n]["role"] == Role.ANSWER][-1:]
-
-        def program_of(test: Test) -> Program:
-            always = self._or_all(answer_to(test), range(place[test.id]))
-            return whole.narrowed(whole.names_behind(test), always, test)
-
-        [test] = [test for test in self._plan.tests if test.id == key]
-        program = program_of(test)
+        [test], cells = [test for test in self._plan.tests if test.id == key], _handed_in(cells)
+        program = self._program_of(test, Program(cells, self._plan), cells)
         self._provide_data(program, [test.source])
         run = Run(program, self._with_only(test), self._recordings, self._python(cells))
         outcome = run.outcomes[key]
-        own = [output for n in answer_to(test) for output in run.outputs.pop(n, [])]
+        own = [output for n in _answer_to(test, cells) for output in run.outputs.pop(n, [])]
         outputs = [*_errors(run), *own, *([] if test.exercise else outcome.outputs)]
+        outputs += advice_on(outputs, outcome.failure) + [SLOW] * bool(run.slow)
         return {
             "status": outcome.verdict.status,
             "points": outcome.verdict.points(test.points),
             "report": self._report(test, outcome),
-            "outputs": outputs + _advice(outputs, outcome.failure, *([SLOW] if run.slow else [])),
-            # The page trusts a verdict only while these cells are unchanged.
-            "behind": {one.id: _keys(program_of(one), cells) for one in self._plan.tests},
+            "outputs": outputs,
+            "behind": self._behind(cells),
         }
+
+    def _program_of(self, test: Test, whole: Program, cells: Cells) -> Program:
+        """What this test needs, and the answer above it for the sake of its prints."""
+        always = self._or_all(_answer_to(test, cells), _above(test, cells))
+        return whole.narrowed(whole.names_behind(test), always, test)
+
+    def _behind(self, cells: Cells) -> dict[str, list[str]]:
+        """The page trusts a test's verdict only while these cells are unchanged."""
+        whole = Program(cells, self._plan)
+        return {t.id: _keys(self._program_of(t, whole, cells), cells) for t in self._plan.tests}
 
     def _run(self, keys: list[str], cells: Cells) -> dict[str, Any]:
         """Run what the cells of these keys need, and then each of them, sending its outputs."""
@@ -91,12 +85,12 @@ class Workbook:
         above = [n for n, cell in enumerate(others) if cells.index(cell) < cells.index(wanted[0])]
         needs = {name for c in wanted for s in split_statements(c["source"]) for name in s.needs}
         whole, python = Program(others, self._plan, run_all=True), self._python(wanted + others)
-        program = whole.narrowed(whole.names_reached(needs), self._or_all([], above))
+        program = whole.narrowed(needs, self._or_all([], above))
         self._provide_data(program, [cell["source"] for cell in wanted])
         outputs = _errors(Run(program, self._with_only(), self._recordings, python))
         for cell in wanted:
             outputs += python.run_cell(cell["source"])
-            self._tell(cell=cell["key"], outputs=outputs + _advice(outputs))
+            self._tell(cell=cell["key"], outputs=outputs + advice_on(outputs))
             outputs = []
         return {}
 
@@ -138,15 +132,21 @@ class Workbook:
         return check.report(self._recordings[test.exercise], outcome.verdict, outcome.trial)
 
 
+def _handed_in(cells: Cells) -> Cells:
+    return [cell for cell in cells if cell["role"] != Role.SCRATCH]
+
+
+def _above(test: Test, cells: Cells) -> range:
+    return range([cell["key"] for cell in cells].index(test.id))
+
+
+def _answer_to(test: Test, cells: Cells) -> list[int]:
+    return [n for n in _above(test, cells) if cells[n]["role"] == Role.ANSWER][-1:]
+
+
 def _keys(program: Program, cells: Cells) -> list[str]:
     return sorted({cells[step.cell]["key"] for step in program.steps if step.cell is not None})
 
 
 def _errors(run: Run) -> list[Output]:
     return [output for outputs in run.outputs.values() for output in outputs if "ename" in output]
-
-
-def _advice(outputs: Iterable[Output], failure: Failure | None = None, *more: str) -> list[Output]:
-    errors = {output.get("ename") for output in outputs} | {failure and failure.error}
-    texts = [text for error, text in ADVICE.items() if error in errors]
-    return [{"output_type": "advice", "text": text} for text in [*texts, *more]]

@@ -63,6 +63,20 @@ def test_pictures_the_scratch_cell_and_a_second_copy_of_an_answer_are_kept():
     assert (work.placed["pca_fit-answer"].source, work.own[0].source) == (FIT, "x")
 
 
+def test_two_pictures_of_one_name_and_text_below_code_keep_their_places():
+    notebook, link = solved(essay="YOUR ANSWER HERE"), "![](attachment:image.png)"
+    pasted = [new_markdown_cell(link, attachments={"image.png": {"image/png": d}}) for d in "AB"]
+    place = position(notebook, "strangers") + 1
+    notebook.cells[place:place] = [*pasted, new_code_cell("1"), new_markdown_cell("So.")]
+    work = loaded(notebook)
+    answer = work.placed["strangers"]
+    assert answer.source == f"{link}\n\n{link.replace(':', ':2-')}"
+    assert [answer.attachments[name]["image/png"] for name in ("image.png", "2-image.png")] == [
+        *"AB"
+    ]
+    assert [entry.source for entry in work.own] == ["1", "So."]
+
+
 def test_another_assignment_is_refused_although_its_questions_have_the_same_label():
     with pytest.raises(Unreadable, match="not this assignment: it starts with “Assignment 5"):
         loaded(solved("05-isometry"), "04-svd")

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import textwrap
 import zipfile
 
 import nbformat
@@ -91,15 +92,24 @@ def test_the_download_gets_the_score_of_the_page(browser, site, site_url, tmp_pa
     course = new_course(tmp_path / "course", source=whole_sheet)
     grade(course, hand_in(tmp_path / "class", synthetic=content))
     row = scores(course)["synthetic"]
-    assert (float(row["total"]), row["notes"]) == (shown, "") == (2.75, "")
+    assert (float(row["total"]), row["notes"]) == (shown, "unmarked: proof")
+    assert shown == 2.75
 
 
 def test_nothing_is_lost_when_python_fails(browser, site, site_url):
     with open_workbook(browser, site_url) as workbook:
         assert "passed" in workbook.check("pca_fit", CENTRED)
         told = workbook.check("choose_k", "import scipy.stats\ndef choose_k(r, f): return scipy")
-        assert "To use SciPy, download the notebook" in told
+        assert "such as SciPy, download the notebook" in told
         assert "In the scratch cell, line 2" in workbook.try_out("x = 1\nx +")
+        workbook.try_out("np.linalg.svd = 3")
+        assert "passed" in workbook.check("pca_fit", textwrap.indent(CENTRED, "    "))
+        trial = "def pca_reconstruct(Z, mean, W): ...\nprint(pca_fit(np.eye(2), 1)[0])"
+        assert "[0.5 0.5]" in workbook.check("pca_reconstruct", trial)
+        workbook.write("pca_reconstruct", "np = None")  # which pca_fit would then use
+        expect(workbook.result("pca_fit")).to_contain_text("Something has changed")
+        workbook.write("pca_reconstruct", "")
+        assert "passed" in workbook.check("pca_fit")
         assert "more memory than it may have" in workbook.try_out("np.ones(2 * 10**8) + 1")
 
         with zipfile.ZipFile(site / "assignments/04-svd.zip") as archive:
@@ -148,7 +158,9 @@ def test_by_keyboard_on_a_tablet_in_the_dark(browser, site_url):
         keys.press("ArrowLeft")  # which elsewhere turns the page
         keys.press("Shift+Enter")
         expect(workbook.result("pca_reconstruct")).to_contain_text("pca_reconstruct: passed")
+        keys.press("Control+a")
         tab_to(page.get_by_role("button", name="Check pca_reconstruct", exact=True))
+        assert workbook.score() == 1
         page.get_by_text("Go to the score and the buttons").press("Enter")
         tab_to(page.get_by_role("button", name="Download notebook"))
         with page.expect_download() as started:

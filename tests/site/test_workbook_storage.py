@@ -37,10 +37,14 @@ def test_a_reload_and_a_second_tab_keep_every_answer(workbook):
     workbook.write("pca_fit", "first = 'é'")
     second.write("proof", "Second tab.")
     expect(second.editor("pca_fit")).to_have_text("first = 'é'")
+    second.write("pca_fit", "first = 'é'  # and more")
+    expect(workbook.editor("pca_fit")).to_contain_text("and more")
+    workbook.editor("pca_fit").press("Control+z")
     second.page.close()
     workbook.page.reload()
-    assert (workbook.text("pca_fit"), workbook.text("proof")) == ("first = 'é'", "Second tab.")
-    assert "Python could not run" in workbook.check("pca_fit")
+    assert workbook.text("pca_fit") == "first = 'é'  # and more"
+    assert workbook.text("proof") == "Second tab."
+    assert "Python could not start" in workbook.check("pca_fit")
 
 
 def test_what_a_sleeping_tab_overwrites_or_a_button_replaces_can_be_put_back(workbook):

@@ -57,9 +57,9 @@ def stage_course(root: Path, work: Path, contents: Contents) -> list[str]:
         _stage_assignment(folder / "assignments", row, handout, contents)
     _stage_linkable(work / LINKABLE, contents)
     names = {
-        page: f"Assignment {number}"
+        absent: f"Assignment {number}"
         for number, name in (contents.chapters | contents.omitted).items()
-        if (page := f"assignments/{name}") not in parts["Assignments"]
+        if (absent := f"assignments/{name}") not in parts["Assignments"]
     }
     for name, number in left_out.items():
         names |= names_in(book / f"{name}.md", number)

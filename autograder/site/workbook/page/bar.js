@@ -68,6 +68,10 @@ export class Bar {
     this.close.hidden = !text;
   }
 
+  clearProblem() {
+    if (this.#message.className) this.say("");
+  }
+
   /** Keep the scratch cell in view, or put it back. */
   #toggleScratch({ element, editor }) {
     const docks = element.parentElement !== this.#dock;

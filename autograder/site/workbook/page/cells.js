@@ -36,7 +36,11 @@ class EditedView {
     Object.assign(this, { cell, page });
     const isCode = cell.cell_type === "code";
     const frame = make("div", { className: `wb-editor ${isCode ? "wb-code" : "wb-text"}` });
-    const reset = () => (page.replace(cell), cell.isOwn || this.editor.focus());
+    const reset = () => {
+      const next = cell.isOwn ? Object.assign(this.element.previousElementSibling, { tabIndex: -1 }) : this.editor;
+      page.replace(cell);
+      next.focus();
+    };
     this.reset = button(cell.isOwn ? "Remove" : "Start again", reset, { subject: cell.name, className: "wb-quiet" });
     this.revised = make("p", { className: "wb-advice" }, "The course has changed this cell since you began. “Start again” shows the new one, and keeps yours under “Earlier work”.");
     this.tools = make("div", { className: "wb-tools" }, this.reset);

@@ -6,7 +6,9 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /** A button that a screen reader calls "`label` `subject`". */
-export function button(label, onclick, { subject, className = "" } = {}) {
+export function button(label, action, { subject, className = "" } = {}) {
+  // The second click of a double click could land on a button that has just moved here.
+  const onclick = (event) => void (event.detail > 1 || action());
   const unseen = subject && make("span", { className: "wb-unseen" }, ` ${subject}`);
   return make("button", { type: "button", className: `wb-button ${className}`, onclick }, label, unseen);
 }

@@ -28,7 +28,7 @@ export class EarlierWork {
     const then = (action) => () => (action(), this.page.show(), this.#summary.focus());
     const buttons = [
       button("Put back", then(() => work.putBack(version)), { subject: title }),
-      button("Delete", then(() => work.store.set(version.id, undefined)), { subject: title, className: "wb-quiet" }),
+      button("Delete", then(() => confirm("Delete this text? You cannot undo that.") && work.store.set(version.id, undefined)), { subject: title, className: "wb-quiet" }),
     ];
     return make("div", {}, make("p", { className: "wb-title" }, title), make("pre", {}, version.entry.source), make("div", { className: "wb-tools" }, ...buttons));
   }

@@ -6,8 +6,10 @@ import "katex/dist/katex.css";
 import MarkdownIt from "markdown-it";
 
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/;
+// MathJax, which Jupyter uses, has these.
+const MACROS = { "\\mbox": "\\text", "\\eqref": "(\\text{#1})", "\\label": "\\vphantom{\\text{#1}}" };
 const render = (formula, displayMode) =>
-  katex.renderToString(formula, { displayMode, throwOnError: false, strict: false, errorColor: "var(--wb-wrong)", maxSize: 20 });
+  katex.renderToString(formula.replaceAll("{eqnarray", "{align"), { macros: { ...MACROS }, displayMode, throwOnError: false, strict: false, errorColor: "var(--wb-wrong)", maxSize: 20 });
 const markdown = new MarkdownIt({ html: false }).use(tex, { render, allowInlineWithSpace: true });
 
 // Only a picture that is in the notebook, because the page makes no outside request.
@@ -20,7 +22,7 @@ markdown.renderer.rules.image = (tokens, n, _, { pictures }) => {
 };
 
 // In Jupyter, $$…$$ within a line and a bare \begin{align} are displayed formulas too.
-const DISPLAYED = /(`+)[^]*?\1|\$\$([^]+?)\$\$|\$[^$\n]*\$|(\\begin\{([a-z]+\*?)\}[^]*?\\end\{\4\})/g;
+const DISPLAYED = /(`+)[^]*?\1|\$\$([^]+?)\$\$|\$(?:[^$\n]|\n(?!\n))*\$|(\\begin\{([a-z]+\*?)\}[^]*?\\end\{\4\})/g;
 const setApart = (text) =>
   text.replace(DISPLAYED, (all, code, inside, bare) => (inside ?? bare ? `\n\n$$\n${(inside ?? bare).trim()}\n$$\n\n` : all));
 

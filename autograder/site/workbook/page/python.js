@@ -19,7 +19,7 @@ export class Python {
   #timer;
   #queue = Promise.resolve();
   #stops = 0;
-  #mayPrepare = true;
+  #hasFailed = false;
 
   /** Called with "idle", "starting" or "running". */
   onState = () => {};
@@ -28,9 +28,11 @@ export class Python {
     this.#settings = settings;
   }
 
-  /** Start ahead of the first request. After a failure, only a request tries again, and reports it. */
-  prepare() {
-    if (this.#mayPrepare && !this.#ready) this.#inTurn(() => this.#start()).catch(() => (this.#mayPrepare = false));
+  /** Ask with no sign on the page. After a failure this stops trying, and `ask` reports the cause. */
+  async askQuietly(request) {
+    if (this.#hasFailed) return undefined;
+    const asking = this.#inTurn(async () => (await this.#start(), this.#send({ request: JSON.stringify(request()) })));
+    return asking.catch(() => undefined);
   }
 
   /** `request` is a function, so that it describes the page as it is when its turn comes. */
@@ -78,7 +80,7 @@ export class Python {
     });
   }
 
-  #receive({ done, isSwollen, running, seconds, cell, outputs, unable, crashed }) {
+  #receive({ done, isSwollen, running, seconds, cell, outputs, noData, unable, crashed }) {
     clearTimeout(this.#timer);
     if (running) {
       const limit = PATIENCE * seconds;
@@ -87,10 +89,14 @@ export class Python {
     } else if (outputs) {
       this.#waiting.onOutputs(cell, outputs);
     } else if (done) {
+      this.#hasFailed = false;
       this.#waiting.resolve(done);
       if (isSwollen) this.#end();
+    } else if (noData) {
+      this.#waiting.reject(new Stopped("The data did not load. Check your connection, and try again."));
     } else if (unable) {
-      this.#end(new Stopped(`Python could not run: ${unable}. Check your connection, reload the page, and try again.`, true));
+      this.#hasFailed = true;
+      this.#end(new Stopped(`Python could not start: ${unable}. Check your connection, and try again. If you are online, reload the page.`, true));
     } else {
       this.#end(new Stopped(`Python crashed, perhaps for lack of memory or in an endless recursion (${crashed}). Your work is unchanged.`));
     }

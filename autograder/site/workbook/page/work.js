@@ -7,6 +7,8 @@ export const SCRATCH = { key: "the scratch cell", name: "the scratch cell", role
 
 const newKey = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
 
+const codeOf = (cells) => cells.filter(({ cell_type, role }) => cell_type === "code" && role !== "scratch").map(({ source }) => source).join("\n");
+
 export class Work {
   constructor(described, store) {
     Object.assign(this, { store, notebook: described.notebook });
@@ -89,7 +91,7 @@ export class Work {
   #keepEarlier(key, entry) {
     const isKept = this.earlier().some((one) => one.key === key && one.entry.source === entry?.source);
     if (isKept || !entry?.source?.trim()) return;
-    const name = [...this.cells(), SCRATCH].find((cell) => cell.key === key)?.name;
+    const name = [...this.places, SCRATCH].find((cell) => cell.key === key)?.name ?? "A cell of your own";
     const attachments = this.store.get(`pictures:${key}`);
     this.store.set(`earlier:${newKey()}`, { key, name, time: Date.now(), entry: { ...entry, attachments } });
   }
@@ -102,12 +104,22 @@ export class Work {
     });
   }
 
-  /** Keep a verdict with the code that it is about. Drop any verdict that now depends on more cells. */
-  record(test, { behind, status, points, report }, snapshot) {
+  /** An edit can give a verdict a new cell to depend on, as `sum = 3` does. Only Python can tell. */
+  review(behind, snapshot) {
     for (const { key } of this.tests) {
-      const basis = this.store.get(`result:${key}`)?.basis;
-      if (basis && behind[key].some((one) => !(one in basis))) this.store.set(`result:${key}`, { isStale: true });
+      const { basis, status } = this.store.get(`result:${key}`) ?? {};
+      if (basis && behind[key].some((one) => !(one in basis))) this.store.set(`result:${key}`, { status, isStale: true });
     }
+    this.store.set("reviewed", codeOf(snapshot));
+  }
+
+  get isReviewed() {
+    return this.store.get("reviewed") === codeOf(this.snapshot());
+  }
+
+  /** Keep a verdict with the code that it is about. */
+  record(test, { behind, status, points, report }, snapshot) {
+    this.review(behind, snapshot);
     const used = snapshot.filter(({ key }) => key === test.answer || behind[test.key].includes(key));
     const basis = Object.fromEntries(used.map(({ key, source }) => [key, source]));
     this.store.set(`result:${test.key}`, { status, points, report, basis, version: test.version });
@@ -133,7 +145,7 @@ export class Work {
       const [result, answer] = [this.result(test), this.places.find(({ key }) => key === test.answer)];
       possible += test.points;
       if (result && !result.isStale) earned += result.points;
-      else if (result || (answer && this.isEdited(answer))) unchecked += 1;
+      else if ((result && result.status !== "not attempted") || (answer && this.isEdited(answer))) unchecked += 1;
     }
     return { earned, possible, unchecked };
   }
@@ -143,7 +155,8 @@ export class Work {
     const cells = this.cells().map((cell, n) => {
       const { cell_type } = cell;
       const [source, attachments] = [this.source(cell), this.pictures(cell)];
-      const result = cell.role === "test" && this.result(cell);
+      // The grader holds work that passed when it was saved and fails there, so save no doubtful pass.
+      const result = cell.role === "test" && this.isReviewed && this.result(cell);
       const outputs = result && !result.isStale ? [{ output_type: "stream", name: "stdout", text: `${result.report}\n` }] : [];
       const rest = cell_type === "code" ? { execution_count: null, outputs } : Object.keys(attachments).length ? { attachments } : {};
       return { cell_type, id: cell.cell?.id ?? `own-${n}`, metadata: cell.cell?.metadata ?? {}, source, ...rest };

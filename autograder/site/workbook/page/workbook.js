@@ -15,6 +15,7 @@ const address = (path) => new URL(path, location.href).href;
 class Page {
   #views = new Map();
   #previewer;
+  #reviewing;
 
   constructor(description) {
     this.described = JSON.parse(description);
@@ -84,8 +85,19 @@ class Page {
 
   type(cell, text) {
     this.work.type(cell, text || cell.cell_type === "code" ? text : cell.released);
+    if (cell.cell_type === "code") this.#reviewSoon();
     this.show();
-    if (cell.cell_type === "code") this.python.prepare();
+  }
+
+  /** The first review also starts Python, while the student is still typing. */
+  #reviewSoon() {
+    clearTimeout(this.#reviewing);
+    this.#reviewing = setTimeout(async () => {
+      let cells;
+      const behind = await this.python.askQuietly(() => ({ review: (cells = this.work.snapshot()) }));
+      if (behind) this.work.review(behind, cells);
+      this.show();
+    }, 400);
   }
 
   replace(cell) {
@@ -94,17 +106,16 @@ class Page {
     this.bar.say("Your text is kept under “Earlier work”, at the top of the page.");
   }
 
-  /** Return whether it got to the end. */
   async check(tests) {
     tests.forEach((test) => this.view(test).wait("Checking…"));
     try {
-      for (const test of tests) if (!(await this.#checkOne(test))) return false;
-      return true;
+      for (const test of tests) if (!(await this.#checkOne(test))) break;
     } finally {
       tests.forEach((test) => this.view(test).wait());
     }
   }
 
+  /** Return whether to go on with the next. */
   async #checkOne(test) {
     const view = this.view(test);
     let cells;
@@ -112,6 +123,7 @@ class Page {
     try {
       const result = await this.python.ask(() => ({ check: test.key, cells: (cells = this.work.snapshot()) }));
       this.work.record(test, result, cells);
+      this.bar.clearProblem();
       view.outputs.show(result.outputs);
       return true;
     } catch (error) {

@@ -72,7 +72,7 @@ onmessage = async ({ data }) => {
     const done = JSON.parse(workbook.answer(data.request, data.content));
     tell({ done, isSwollen: memory?.buffer.byteLength > SWOLLEN });
   } catch (error) {
-    const cause = String(error.message ?? error).trim().split("\n").at(-1).replace(/^ConnectionError: |\.$/g, "");
-    tell(data.start || error.type === "ConnectionError" ? { unable: cause } : { crashed: cause });
+    const cause = String(error.message ?? error).trim().split("\n").at(-1).replace(/\.$/, "");
+    tell(data.start ? { unable: cause } : error.type === "ConnectionError" ? { noData: true } : { crashed: cause });
   }
 };
