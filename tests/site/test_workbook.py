@@ -131,11 +131,14 @@ def test_nothing_is_lost_when_python_fails(browser, site, site_url):
         workbook.page.reload()
         assert (workbook.text("pca_transform"), workbook.score()) == (endless, 3)
 
-        workbook.page.clock.install()
+        # The minute that a function has passes at once. All other waits stay as they are.
+        workbook.page.evaluate(
+            "() => { const wait = setTimeout; "
+            "setTimeout = (action, ms) => wait(action, ms === 60000 ? 0 : ms) }"
+        )
         workbook.press("Check pca_transform")
-        while "ran for more than" not in workbook.result("pca_transform").inner_text():
-            workbook.page.clock.run_for(20_000)
-        assert "Your function ran for more than 60" in workbook.result("pca_transform").inner_text()
+        result = workbook.result("pca_transform")
+        expect(result).to_contain_text("Your function ran for more than 60")
 
 
 def test_by_keyboard_on_a_tablet_in_the_dark(browser, site_url):
