@@ -58,9 +58,10 @@ def as_array(name: str, value: Any) -> np.ndarray:
             raise TypeError
     except (ValueError, TypeError, OverflowError):
         raise Malformed(f"Your {name} should be a number or a rectangular array of them.") from None
-    size = np.abs(array.real.astype(float)).max(initial=1.0)
-    if array.dtype.kind == "c" and np.abs(array.imag).max(initial=0.0) > IMAGINARY_NOISE * size:
-        raise Malformed(f"There are complex entries in your {name}, where all should be real.")
+    if array.dtype.kind == "c":
+        size = np.abs(array.real).max(initial=1.0)
+        if np.abs(array.imag).max(initial=0.0) > IMAGINARY_NOISE * size:
+            raise Malformed(f"There are complex entries in your {name}, where all should be real.")
     return array.real.astype(float)
 
 

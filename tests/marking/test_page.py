@@ -100,7 +100,7 @@ def test_a_rubric_line_changes_every_mark_that_used_it(course, server, page):
     assert marks(course) == {first: 1.25, second: 1}
 
     def halve(notebook):
-        (cell,) = (c for c in notebook.cells if "the known faces span at most" in c.source)
+        (cell,) = (c for c in notebook.cells if "1 point: that" in c.source)
         cell.source = cell.source.replace("1 point: that", "0.5 points: that")
 
     edit_source(course, halve)
