@@ -1,7 +1,7 @@
 # Paths are relative throughout, so that the checkout may lie in a folder whose name has a space.
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4
 
 .PHONY: all book demo test quick exhaustive lint compiled benchmark pins clean
 

@@ -62,4 +62,5 @@ def test_a_notebook_reaches_nothing(tmp_path, way):
         else:
             nbgrader(course, "autograde", PCA, "--student", "curious", env=environment)
     graded = json.loads((course.autograded(PCA, "curious") / f"{PCA}.ipynb").read_bytes())
-    assert "".join(graded["cells"][2]["outputs"][0]["text"]) == "[]\nFalse False\nFalse\n"
+    (cell,) = (cell for cell in graded["cells"] if "".join(cell["source"]) == probe)
+    assert "".join(cell["outputs"][0]["text"]) == "[]\nFalse False\nFalse\n"

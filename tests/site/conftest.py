@@ -11,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.site.build import build_site
@@ -22,18 +23,28 @@ expect.set_options(timeout=60_000)  # The other worker may be using both cores.
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.xdist_group("site"))
-            if "site" in item.fixturenames:
-                item.add_marker(pytest.mark.slow)
+    ours = [item for item in items if Path(__file__).parent in item.path.parents]
+    for item in ours:
+        item.add_marker(pytest.mark.xdist_group(f"site {item.path.stem}"))
+        if "site" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+    # One worker builds the site at the start, while the others have tests that do not wait for it.
+    first = next((item.path for item in ours if "site" in item.fixturenames), None)
+    items.sort(key=lambda item: item.path != first)
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site(tmp_path_factory, worker_id):
     if built := os.environ.get("LOWRANK_SITE"):
         return Path(built).resolve()
-    return build_site(tmp_path_factory.mktemp("site") / "low rank").parent
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    out, finished = shared / "low rank", shared / "site is built"
+    with FileLock(shared / "site.lock"):
+        if not finished.exists():
+            build_site(out)
+            finished.touch()
+    return out
 
 
 @pytest.fixture(scope="session")

@@ -61,7 +61,7 @@ def test_a_notebook_folds_the_answer():
     text = plain_markdown(f":::{{question}} q-a\n:answer: 6\n{source('6', '7')}\n:::", {})
     shown, folded = text.split("<details>")
     assert shown.split("\n\n")[1:5] == ["**Check yourself**", "Which?", "**A.** 6", "**B.** 7"]
-    assert "**A. Right.** Reason 0.\n\n**B. No.** Reason 1." in folded
+    assert "**A. Right.** Reason 0.\n\n**B. Wrong.** Reason 1." in folded
 
 
 @pytest.mark.parametrize("chapter", WITH_DECKS, ids=lambda path: path.stem)
