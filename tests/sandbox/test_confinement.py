@@ -58,6 +58,8 @@ def sandbox(request, machine):
             patch.syspath_prepend(top / "library")
             patch.syspath_prepend(top / "elsewhere")
             sandbox = stack.enter_context(Sandbox(Limits(), secrets))
+            with sandbox.session():  # The warm parent starts now, and meets this machine.
+                pass
         yield sandbox
 
 
