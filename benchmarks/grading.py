@@ -9,11 +9,14 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from autograder.commands.init import create_course
+from autograder.commands.synthetic_class import honest_class
+from autograder.course.assignment import load_assignment
 from autograder.course.folder import Course
-from benchmarks.classes import copy_of, outside_course, student, write_class
+from benchmarks.classes import copy_of, outside_course, student, submit, write_class
 from benchmarks.timing import lowrank, print_table, seconds
 
 IN_FULL = "03-pca"
+PLUGIN_STUDENTS = 30
 
 
 def stock_seconds(graded: Course, blank: Course, name: str, size: int, sample: int) -> float:
@@ -27,12 +30,16 @@ def stock_seconds(graded: Course, blank: Course, name: str, size: int, sample: i
         return sum(seconds("-m", "nbgrader", step, name, cwd=blank.root) for step in steps)
 
     timed = both_steps()
-    ours, stock = _scores(graded, name), _scores(blank, name)
-    if different := {key: (ours[key], score) for key, score in stock.items() if ours[key] != score}:
-        raise RuntimeError(f"Scores differ from stock nbgrader's: {different}")
+    _require_same_scores(graded, blank, name)
     # With nothing left to do, a second run costs only the start, which is not to be scaled up.
     start = both_steps() if sample < size else 0
     return start + (timed - start) * size / sample
+
+
+def _require_same_scores(graded: Course, by_stock: Course, name: str) -> None:
+    ours, stock = _scores(graded, name), _scores(by_stock, name)
+    if different := {key: (ours[key], score) for key, score in stock.items() if ours[key] != score}:
+        raise RuntimeError(f"Scores differ from stock nbgrader's: {different}")
 
 
 def _scores(course: Course, name: str) -> dict[tuple[str, str, str], float | None]:
@@ -47,18 +54,29 @@ def _scores(course: Course, name: str) -> dict[tuple[str, str, str], float | Non
 
 def assignment_row(empty: Course, name: str, root: Path, options: argparse.Namespace) -> list[str]:
     size = options.students
-    folder = write_class(root / "class", empty, name, size)
-    course, second = copy_of(empty, root / "ours"), copy_of(empty, root / "all")
+    folder, course = write_class(root / "class", empty, name, size), copy_of(empty, root / "ours")
     ours = lowrank("grade", name, folder, "--course", course.root)
-    run_all = lowrank("grade", name, folder, "--course", second.root, "--run-all")
     sample = size if name == IN_FULL and not options.quick else min(size, options.sample)
     stock = stock_seconds(course, copy_of(empty, root / "stock"), name, size, sample)
-    return _row(name, stock, sample, ours, run_all)
+    return _row(name, stock, sample, ours)
 
 
-def _row(name: str, stock: float, sample: int, *ours: float) -> list[str]:
-    cells = [cell for time in ours for cell in (f"{time:.1f} s", f"{stock / time:.1f}×")]
-    return [name, f"{stock:.0f} s ({sample})", *cells]
+def _row(name: str, stock: float, sample: int, ours: float) -> list[str]:
+    return [name, f"{stock:.0f} s ({sample})", f"{ours:.1f} s", f"{stock / ours:.1f}×"]
+
+
+def plugin_row(empty: Course, root: Path) -> list[str]:
+    """Both sides are `nbgrader autograde`. Only ours has the course's `nbgrader_config.py`."""
+    (sheet,) = load_assignment(empty, IN_FULL).sheets
+    ours, stock = copy_of(empty, root / "ours"), copy_of(empty, root / "stock")
+    stock.config_file.unlink()
+    times = []
+    for course in (stock, ours):
+        for number, notebook in enumerate(honest_class(sheet, PLUGIN_STUDENTS)):
+            submit(course, IN_FULL, student(number), [(f"{IN_FULL}.ipynb", notebook)])
+        times.append(seconds("-m", "nbgrader", "autograde", IN_FULL, cwd=course.root))
+    _require_same_scores(ours, stock, IN_FULL)
+    return _row(f"`nbgrader autograde {IN_FULL}`", times[0], PLUGIN_STUDENTS, times[1])
 
 
 def outside_row(root: Path, options: argparse.Namespace) -> list[str]:
@@ -68,31 +86,31 @@ def outside_row(root: Path, options: argparse.Namespace) -> list[str]:
         seconds("-m", "nbgrader", "generate_assignment", "ps1", cwd=released.root)
     ours = lowrank("grade", "ps1", "--course", course.root)
     stock = stock_seconds(course, blank, "ps1", size, sample)
-    # It has no display cells, so `--run-all` would do the very same.
-    return _row("nbgrader's ps1", stock, sample, ours, ours)
+    return _row("nbgrader's ps1", stock, sample, ours)
 
 
 def rows(options: argparse.Namespace) -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         empty, _ = create_course(Path(scratch, "empty"))
-        for name in options.assignments or [*empty.assignments(), "ps1"]:
+        for name in options.assignments or [*empty.assignments(), "ps1", "plugin"]:
             with tempfile.TemporaryDirectory() as root:
                 if name == "ps1":
                     yield outside_row(Path(root), options)
+                elif name == "plugin":
+                    yield plugin_row(empty, Path(root))
                 else:
                     yield assignment_row(empty, name, Path(root), options)
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assignments", nargs="*", help="by default all, and nbgrader's ps1")
+    parser.add_argument("assignments", nargs="*", help="by default all, then ps1 and plugin")
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--sample", type=int, default=10, help="students to time stock nbgrader on")
     parser.add_argument("--quick", action="store_true", help=f"sample {IN_FULL} like the others")
     options = parser.parse_args(arguments)
     print(f"\n{options.students} students. In brackets: how many stock nbgrader was timed on.")
-    header = ["assignment", "stock", "`grade`", "ratio", "`grade --run-all`", "ratio"]
-    print_table(header, rows(options))
+    print_table(["assignment", "stock", "ours", "ratio"], rows(options))
 
 
 if __name__ == "__main__":

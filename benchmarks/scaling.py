@@ -52,7 +52,7 @@ def rows(root: Path) -> Iterator[list[str]]:
     fill_gradebook(term := copy_of(empty, root / "term"), 1000)
     cases = [
         ("2,000 students", copy_of(empty, root / "2000"), 2000),
-        ("200, with 1,000 × 8 others in the gradebook", term, 200),
+        ("200, with 1,000 × 11 others in the gradebook", term, 200),
     ]
     for number, (label, course, size) in enumerate(cases):
         each, peak = per_student(course, root / f"class of case {number}", size)

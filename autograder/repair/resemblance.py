@@ -52,7 +52,8 @@ def _is_shown(slot: Slot, template: Template, keys: set[str], texts: list[Piece]
     question = template.question(slot) if slot.kind in SOLUTIONS else slot
     if question is None or len(question.words) < _QUESTION_WORDS:
         return False
-    return any(_is_wording_of(question, piece) for piece in texts)
+    is_unchanged = any(piece.source == question.released for piece in texts)
+    return is_unchanged or any(_is_wording_of(question, piece) for piece in texts)
 
 
 def _is_wording_of(slot: Slot, piece: Piece) -> bool:

@@ -143,8 +143,9 @@ def _unused_rng(before: Any, after: Any) -> bool:
 
 def _changed(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
-        # Allowing for NaN takes three times as long, and most inputs have none.
-        return not (np.array_equal(before, after) or np.array_equal(before, after, equal_nan=True))
+        # The bytes are much quicker to compare, and they nearly always settle it.
+        is_same = before.shape == after.shape and before.tobytes() == after.tobytes()
+        return not (is_same or np.array_equal(before, after, equal_nan=True))
     return isinstance(before, list) and plain(before) != plain(after)
 
 

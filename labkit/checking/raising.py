@@ -1,6 +1,7 @@
 """Say where in the student's own code an exception came from."""
 
 import ast
+import functools
 import inspect
 import linecache
 import textwrap
@@ -35,9 +36,13 @@ def _is_stub(code: CodeType) -> bool:
     if code.co_names != ("NotImplementedError",):
         return False
     # `inspect.getsource` would first look through every loaded module.
-    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    return _starts_with_stub(*linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :])
+
+
+@functools.lru_cache(maxsize=16)  # The same stub is met for each input.
+def _starts_with_stub(*lines: str) -> bool:
     try:
-        definition = ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0]
+        definition = ast.parse(textwrap.dedent("".join(inspect.getblock(list(lines))))).body[0]
     except (IndexError, SyntaxError):
         return True
     return sum(map(_does_something, getattr(definition, "body", []))) == 1

@@ -38,7 +38,7 @@ def encode(value: Any) -> bytes:
             return {"text": len(buffers[-1])}
         if isinstance(item, dict):
             return {"dict": {key: describe(entry) for key, entry in item.items()}}
-        if isinstance(item, list | tuple):
+        if isinstance(item, (list, tuple)):
             return [describe(entry) for entry in item]
         return item.item() if isinstance(item, np.generic) else item
 
@@ -79,18 +79,20 @@ class _Reader:
                 return _writable(node)
             case list():
                 return [self._build(entry, depth + 1) for entry in node]
+            case dict() if "dtype" in node:
+                return self._array(**node)
             case {"dict": dict(entries)}:
                 return {_writable(k): self._build(entry, depth + 1) for k, entry in entries.items()}
             case {"text": int(size)} if 0 <= size <= len(self.message) - self.position:
                 self.position += size
                 return self.message[self.position - size : self.position].decode()
-            case {"dtype": str(dtype), "shape": list(shape)} if dtype in DTYPES:
-                return self._array(dtype, shape)
             case dict():
                 raise ValueError("an unknown kind of value")
         return node
 
-    def _array(self, dtype: str, shape: list[Any]) -> np.ndarray:
+    def _array(self, dtype: Any, shape: Any) -> np.ndarray:
+        if dtype not in DTYPES or type(shape) is not list:
+            raise ValueError("not an array")
         if len(shape) > MAX_DEPTH or not all(type(n) is int and 0 <= n < 2**31 for n in shape):
             raise ValueError("not a shape")
         # An empty array costs nothing to send, and could claim more rows than can be looped over.

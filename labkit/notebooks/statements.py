@@ -11,7 +11,7 @@ import symtable
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -40,6 +40,7 @@ class Statement:
     """One top-level statement, with the comments and decorators above it."""
 
     text: str
+    known_nodes: list[ast.stmt] | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def code(self) -> str:
@@ -128,6 +129,8 @@ class Statement:
 
     @cached_property
     def _parsed(self) -> tuple[str, list[ast.stmt]]:
+        if self.known_nodes:
+            return self.text, self.known_nodes
         # As in IPython, an indent that every line has does not count.
         if (nodes := _parse(python := textwrap.dedent(self.text))) is not None:
             return python, nodes
@@ -169,6 +172,8 @@ def split_statements(source: str) -> tuple[Statement, ...]:
     lines, nodes = source.split("\n"), _parse(source)
     firsts = _first_lines_of_broken(source, lines) if nodes is None else _first_lines(nodes)
     starts = sorted({0, *(_with_comments(lines, first) for first in firsts if first < len(lines))})
+    if len(starts) == 1:
+        return (Statement(source, nodes),)  # most answers: no need to parse them again
     ends = [*starts[1:], len(lines)]
     return tuple(Statement("\n".join(lines[a:b])) for a, b in zip(starts, ends, strict=True))
 

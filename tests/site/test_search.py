@@ -37,7 +37,9 @@ def page(browser, site_url):
 
 def results(page, query):
     page.get_by_role("searchbox").fill(query)
-    expect(page.locator(".book-results:visible").get_by_role("status")).to_contain_text(f"“{query}”")
+    expect(page.locator(".book-results:visible").get_by_role("status")).to_contain_text(
+        f"“{query}”"
+    )
     return page.locator(".book-results a:visible")
 
 

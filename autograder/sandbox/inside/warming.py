@@ -21,6 +21,9 @@ _CELLS = (
     "f(np.eye(2))",
     "f(None)",
 )
+_FIGURES = """from labkit import draw
+draw.lines({"a": ([1, 2], [1, 2]), "b": ([1, 2], [2, 1])}, "title", "x", "y")
+draw.pictures({"a": [[0, 1]]}, (1, 2), "title")"""
 
 
 def warm_shell(preload: Preload) -> Shell:
@@ -28,7 +31,7 @@ def warm_shell(preload: Preload) -> Shell:
     shell = Shell.create()
     modules, cells = [*_MODULES], [*_CELLS]
     if preload is Preload.ALL:
-        modules, cells = [*modules, *_LARGE], ["%matplotlib inline", *cells]
+        modules, cells = [*modules, *_LARGE], ["%matplotlib inline", _FIGURES, *cells]
     for name in modules:
         importlib.import_module(name)
     for source in cells:
