@@ -7,7 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import free_port, needs_chromium, started_server
-from tests.courses import PCA, command, edit_source, feedback, grade, hand_in, scores, solved
+from tests.courses import (
+    PCA,
+    command,
+    edit_source,
+    feedback,
+    grade,
+    hand_in,
+    position,
+    scores,
+    solved,
+)
 from tests.marking.support import (
     STUDENTS,
     assert_inert,
@@ -100,9 +110,8 @@ def test_a_rubric_line_changes_every_mark_that_used_it(course, server, page):
     assert marks(course) == {first: 1.25, second: 1}
 
     def halve(notebook):
-        notebook.cells[-2].source = notebook.cells[-2].source.replace(
-            "1 point: that", "0.5 points: that"
-        )
+        cell = notebook.cells[position(notebook, "strangers")]
+        cell.source = cell.source.replace("1 point: that", "0.5 points: that")
 
     edit_source(course, halve)
     assert on_show(page) == second
