@@ -9,13 +9,21 @@ from autograder.exercises.spec import Input
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.choices import Decides
 
-Claims = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]  # a label, then the arguments
+Claim = tuple[Any, ...]  # a label, then the arguments
+Claims = Callable[[np.random.Generator], Iterable[Claim]]
 
 
 def shuffled(rng: np.random.Generator, by_criterion: Mapping[str, Claims]) -> Iterator[Input]:
-    """Yield each criterion's inputs in a secret order, so that no pattern of answers passes."""
-    for criterion, draw in by_criterion.items():
-        claims = list(draw(rng))
+    """Draw each criterion's inputs, and yield them in a secret order."""
+    return in_secret_order(rng, {criterion: draw(rng) for criterion, draw in by_criterion.items()})
+
+
+def in_secret_order(
+    rng: np.random.Generator, by_criterion: Mapping[str, Iterable[Claim]]
+) -> Iterator[Input]:
+    """Shuffle each criterion's inputs, so that no pattern of answers passes."""
+    for criterion, drawn in by_criterion.items():
+        claims = list(drawn)
         for i in rng.permutation(len(claims)):
             yield Input(*claims[i], criterion=criterion)
 

@@ -120,9 +120,7 @@ def line_sorted_twice(x: Vector, k: int) -> Labels:
 @KMEANS_1D.mistake(
     "labels out of range",
     "Some label is not a whole number from 0 to k - 1. Do you count from 1, or make k cuts?",
-    likeness=lambda given, _: [
-        Breaks("labels", in_range(given).to_plain()),
-    ],
+    likeness=lambda given, _: [Breaks.of(in_range(given))],
 )
 def line_from_one(x: Vector, k: int) -> Labels:
     return solutions.kmeans_1d(x, k) + 1

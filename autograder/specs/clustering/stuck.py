@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 import solutions
 from autograder.exercises.draws import size
-from autograder.exercises.spec import Exercise, Input, Likeness
+from autograder.exercises.spec import Exercise, Input
 from autograder.specs.clustering.steps import LLOYD
+from autograder.specs.conditions import first_failure
 from labkit.checking.properties.clustering import (
     LloydCannotMove,
     NoEmptyCluster,
@@ -18,7 +19,6 @@ from labkit.checking.properties.clustering import (
 )
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
-from labkit.checking.rules.random_starts import Breaks
 from solutions.arrays import Matrix
 
 Example = tuple[Matrix, Matrix, Matrix]
@@ -45,18 +45,6 @@ def conditions(given: Input, *_: Matrix) -> list[Rule]:
     ]
 
 
-def first_breaks(kind: type[Rule]) -> Likeness:
-    """Recognise an example that meets the conditions before this one, and not this one."""
-
-    def likeness(given: Input, *_: Matrix) -> list[Rule]:
-        rules = conditions(given)
-        place = [type(rule) for rule in rules].index(kind)
-        broken = Breaks.of(rules[place])
-        return [*rules[:place], broken]
-
-    return likeness
-
-
 STUCK_START = Exercise(
     solutions.stuck_start,
     returns=OUTPUTS,
@@ -73,7 +61,7 @@ STUCK_START = Exercise(
     "An example is equally near to two centroids of M_stuck, or almost so. Each example needs one "
     "nearest centroid. If there is no tie on paper, your data is too extreme, and rounding could "
     "hide the difference. Then bring your largest and smallest lengths closer together.",
-    likeness=first_breaks(NoTiedExample),
+    likeness=first_failure(conditions, NoTiedExample),
 )
 def stuck_by_tie(factor: float) -> Example:
     X, _, better = solutions.stuck_start(factor)
@@ -84,7 +72,7 @@ def stuck_by_tie(factor: float) -> Example:
     "an empty cluster",
     "A centroid of M_stuck is nearest to no example. Each one must have a cluster, "
     "even if it is of little use there.",
-    likeness=first_breaks(NoEmptyCluster),
+    likeness=first_failure(conditions, NoEmptyCluster),
 )
 def stuck_by_empty_cluster(factor: float) -> Example:
     X, _, better = solutions.stuck_start(factor)
@@ -95,7 +83,7 @@ def stuck_by_empty_cluster(factor: float) -> Example:
     "a start that moves",
     "Your M_stuck is a start that Lloyd's algorithm changes. "
     "Each centroid must be the mean of the examples that are nearest to it.",
-    likeness=first_breaks(LloydCannotMove),
+    likeness=first_failure(conditions, LloydCannotMove),
 )
 def stuck_off_the_means(factor: float) -> Example:
     X, stuck, better = solutions.stuck_start(factor)
@@ -106,7 +94,7 @@ def stuck_off_the_means(factor: float) -> Example:
     "a perfect clustering",
     "Every example lies on a centroid of M_better, so the ratio has no value. "
     "Keep that objective small, but above 0.",
-    likeness=first_breaks(PositiveObjective),
+    likeness=first_failure(conditions, PositiveObjective),
 )
 def stuck_beside_zero(factor: float) -> Example:
     _, _, better = solutions.stuck_start(factor)
@@ -117,7 +105,7 @@ def stuck_beside_zero(factor: float) -> Example:
     "too small a ratio",
     "Your M_stuck is stuck, but its objective is not more than `factor` times that of M_better. "
     "Equal is not enough. Which length in your example could grow with `factor`?",
-    likeness=first_breaks(WorseByFactor),
+    likeness=first_failure(conditions, WorseByFactor),
 )
 def stuck_by_a_fixed_ratio(factor: float) -> Example:
     return solutions.stuck_start(1)

@@ -154,7 +154,7 @@ def collapsed(D: Matrix, k: int) -> Matrix:
     "equal eigenvalues",
     "You go wrong on symmetric points, whose Gram matrix has equal eigenvalues. `np.linalg.eig` "
     "may then return eigenvectors that are not perpendicular. Use a solver for symmetric matrices.",
-    likeness=lambda given, points: [Breaks("points", rules(given, points)[0].to_plain())],
+    likeness=lambda given, points: [Breaks.of(rules(given, points)[0])],
 )
 def not_perpendicular(D: Matrix, k: int) -> Matrix:
     values, _ = top_eigenpairs(D, k)

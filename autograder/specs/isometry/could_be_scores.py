@@ -11,9 +11,8 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import cloud, offset, orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import shuffled
+from autograder.exercises.verifying import decides, shuffled
 from labkit.checking.recording import Criterion
-from labkit.checking.rules.choices import Decides
 from solutions.arrays import Matrix
 
 Maps = Iterator[tuple[str, Matrix, Matrix]]
@@ -104,18 +103,14 @@ def inputs(rng: Generator) -> Iterator[Input]:
     return shuffled(rng, {FULL: full_maps, FLAT: flat_maps, UNITS: maps_in_other_units})
 
 
-def decision(_: Input, answer: np.ndarray) -> list[Decides]:
-    return [Decides("answer", bool(answer))]
-
-
 COULD_BE_SCORES = Exercise(
     solutions.could_be_scores,
     returns=["answer"],
     section=section("The approximate isometry", 5),
     criteria=(Criterion(FULL, 3), Criterion(FLAT, 3, needs=FULL), Criterion(UNITS, needs=FULL)),
     inputs=inputs,
-    rules=decision,
-    likeness=decision,
+    rules=decides,
+    likeness=decides,
 )
 
 

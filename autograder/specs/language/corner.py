@@ -50,7 +50,7 @@ def rules(given: Input, *_: Matrix) -> list[Rule]:
 
 def not_positive(given: Input, _: Matrix) -> list[Rule]:
     room, positive, _corner = rules(given)
-    return [room, Breaks("table", positive.to_plain())]
+    return [room, Breaks.of(positive)]
 
 
 def off_by_offsets(given: Input, _: Matrix) -> list[Rule]:
@@ -59,7 +59,7 @@ def off_by_offsets(given: Input, _: Matrix) -> list[Rule]:
 
 def off_by_more(given: Input, table: Matrix) -> list[Rule]:
     room, positive, pattern = off_by_offsets(given, table)
-    return [room, positive, Breaks("table", pattern.to_plain())]
+    return [room, positive, Breaks.of(pattern)]
 
 
 COUNTS_WITH_PMI = Exercise(

@@ -3,6 +3,7 @@
 Wrong answers can agree by chance, so a hint says only what is true of all the cases it covers.
 """
 
+import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import decides
+from autograder.exercises.verifying import decides, in_secret_order
 from autograder.specs.language.counting import whole_pmi
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix, Vector
@@ -107,10 +108,8 @@ def matrices(rng: Generator, symmetric: bool) -> Iterator[tuple[str, Matrix]]:
 
 
 def inputs(rng: Generator) -> Iterator[Input]:
-    for criterion, kinds in {SYMMETRIC: [True, True], ANY: [False]}.items():
-        cases = [case for symmetric in kinds for case in matrices(rng, symmetric)]
-        for i in rng.permutation(len(cases)):
-            yield Input(*cases[i], criterion=criterion)
+    symmetric = itertools.chain(matrices(rng, True), matrices(rng, True))
+    return in_secret_order(rng, {SYMMETRIC: symmetric, ANY: matrices(rng, False)})
 
 
 IS_PMI = Exercise(

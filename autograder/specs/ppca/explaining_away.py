@@ -59,17 +59,17 @@ EXPLAIN_AWAY = Exercise(
 
 def only_before(given: Input, *_: Matrix) -> list[Rule]:
     noise, before, after = has_correlations(*given.arguments)
-    return [noise, before, Breaks("W", after.to_plain())]
+    return [noise, before, Breaks.of(after)]
 
 
 def only_after(given: Input, *_: Matrix) -> list[Rule]:
     noise, before, after = has_correlations(*given.arguments)
-    return [noise, after, Breaks("W", before.to_plain())]
+    return [noise, after, Breaks.of(before)]
 
 
 def neither(given: Input, *_: Matrix) -> list[Rule]:
     noise, before, after = has_correlations(*given.arguments)
-    return [noise, Breaks("W", before.to_plain()), Breaks("W", after.to_plain())]
+    return [noise, Breaks.of(before), Breaks.of(after)]
 
 
 def swapped(given: Input, *_: Matrix) -> list[Rule]:

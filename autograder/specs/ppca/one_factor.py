@@ -12,7 +12,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import decides
+from autograder.exercises.verifying import decides, in_secret_order
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix, Vector
 
@@ -116,9 +116,7 @@ def factor_inputs(rng: Generator) -> Iterator[Input]:
         ZEROS: usual(with_zeros(rng)),
         UNITS: rescaled,
     }
-    for criterion, cases in groups.items():
-        for i in rng.permutation(len(cases)):
-            yield Input(*cases[i], criterion=criterion)
+    return in_secret_order(rng, groups)
 
 
 HAS_ONE_FACTOR = Exercise(

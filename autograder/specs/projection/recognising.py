@@ -11,7 +11,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import decides
+from autograder.exercises.verifying import decides, in_secret_order
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix
 
@@ -92,9 +92,7 @@ def close_cases(rng: Generator) -> Maps:
 
 def matrix_inputs(rng: Generator) -> Iterator[Input]:
     groups = {CLEAR: [*projections(rng), *other_maps(rng)], CLOSE: list(close_cases(rng))}
-    for criterion, maps in groups.items():
-        for i in rng.permutation(len(maps)):
-            yield Input(*maps[i], criterion=criterion)
+    return in_secret_order(rng, groups)
 
 
 IS_PROJECTION = Exercise(

@@ -86,7 +86,7 @@ CHEAPEST_FACTORS = Exercise(
 
 def too_costly(given: Input, *_: Matrix) -> list[Rule]:
     least = cost_rule(*solutions.cheapest_factors(*given.arguments))
-    return [product_rule(given), Breaks("Z", least.to_plain())]
+    return [product_rule(given), Breaks.of(least)]
 
 
 @CHEAPEST_FACTORS.mistake(

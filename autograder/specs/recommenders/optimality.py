@@ -4,7 +4,7 @@ Each problem is built backwards from its residuals, so that the best factors are
 iteration. Wrong answers can agree by chance, so a hint says only what is true of all its cases.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +12,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import orthonormal, size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import decides
+from autograder.exercises.verifying import Claim, decides, in_secret_order
 from autograder.specs.recommenders.nuclear import with_spectrum
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix
@@ -91,14 +91,11 @@ def costly_factors(rng: Generator) -> Problems:
 
 
 def inputs(rng: Generator) -> Iterator[Input]:
-    for criterion, draws in {
-        CHEAPEST: [best_factors, other_products] * 2,
-        ANY: [best_factors, costly_factors],
-    }.items():
-        cases = [case for draw in draws for case in draw(rng)]
-        for i in rng.permutation(len(cases)):
-            label, problem = cases[i]
-            yield Input(label, *problem, criterion=criterion)
+    def drawn(*draws: Callable[[Generator], Problems]) -> Iterator[Claim]:
+        return ((label, *problem) for draw in draws for label, problem in draw(rng))
+
+    cheapest = drawn(best_factors, other_products, best_factors, other_products)
+    return in_secret_order(rng, {CHEAPEST: cheapest, ANY: drawn(best_factors, costly_factors)})
 
 
 ARE_BEST_FACTORS = Exercise(

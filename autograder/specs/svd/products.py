@@ -164,12 +164,7 @@ def product_transposed(A: Matrix, B: Matrix) -> Triplets:
 
 def only_v_is_wrong(given: Input, U: Matrix, s: Vector, _: Matrix) -> list[Rule]:
     right = CloseInMagnitude("V", solutions.product_svd(*given.arguments[:2])[2])
-    return [
-        Close("s", s),
-        CloseInMagnitude("U", U),
-        Orthonormal("V"),
-        Breaks("V", right.to_plain()),
-    ]
+    return [Close("s", s), CloseInMagnitude("U", U), Orthonormal("V"), Breaks.of(right)]
 
 
 @PRODUCT_SVD.mistake(

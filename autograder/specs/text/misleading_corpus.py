@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 import solutions
 from autograder.exercises.draws import size
-from autograder.exercises.spec import Exercise, Input, Likeness, section
+from autograder.exercises.spec import Exercise, Input, section
+from autograder.specs.conditions import first_failure
 from labkit.checking.properties.text import (
     FirstRowsAreAlike,
     FirstScoresAreVisible,
@@ -17,7 +18,6 @@ from labkit.checking.properties.text import (
 )
 from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
-from labkit.checking.rules.random_starts import Breaks
 from solutions.arrays import Matrix
 
 UNRELATED, OPPOSITE = "a positive limit", "a negative limit"
@@ -46,17 +46,6 @@ def conditions(given: Input) -> list[Rule]:
     ]
 
 
-def first_failure(kind: type[Rule]) -> Likeness:
-    """Recognise a table that meets every condition before this one, and fails this one."""
-
-    def likeness(given: Input, _: Matrix) -> list[Rule]:
-        rules = conditions(given)
-        position = [type(rule) for rule in rules].index(kind)
-        return [*rules[:position], Breaks.of(rules[position])]
-
-    return likeness
-
-
 MISLEADING_COUNTS = Exercise(
     solutions.misleading_counts,
     returns=["table"],
@@ -72,7 +61,7 @@ MISLEADING_COUNTS = Exercise(
     "not counts",
     "Some entry is negative, a fraction or too large. Multiplying the whole table by a number "
     "changes no cosine, and a component can have negative entries although the table has none.",
-    likeness=first_failure(IsTableOfCounts),
+    likeness=first_failure(conditions, IsTableOfCounts),
 )
 def misleading_by_signs(k: int, limit: float) -> Matrix:
     table = 100 * np.eye(k + 2, k + 1, k=-1)
@@ -84,7 +73,7 @@ def misleading_by_signs(k: int, limit: float) -> Matrix:
     "documents that are not alike",
     "Rows 0 and 1 must be alike before LSI. Each needs some words, and most of the length of both "
     "must come from the same words.",
-    likeness=first_failure(FirstRowsAreAlike),
+    likeness=first_failure(conditions, FirstRowsAreAlike),
 )
 def misleading_strangers(k: int, limit: float) -> Matrix:
     return np.eye(k)
@@ -94,7 +83,7 @@ def misleading_strangers(k: int, limit: float) -> Matrix:
     "no spectral gap",
     "Your table does not have exactly k components that are clearly stronger than the rest. "
     "How can you add one strong component without disturbing the others?",
-    likeness=first_failure(HasGapAfter),
+    likeness=first_failure(conditions, HasGapAfter),
 )
 def misleading_tie(k: int, limit: float) -> Matrix:
     return solutions.misleading_counts(k + 3, limit)[:, [0, *range(3, k + 5)]]
@@ -104,7 +93,7 @@ def misleading_tie(k: int, limit: float) -> Matrix:
     "scores that vanish",
     "LSI keeps almost nothing of row 0 or of row 1, so its scores have no reliable direction. "
     "Each of the two needs a word that the strong components use.",
-    likeness=first_failure(FirstScoresAreVisible),
+    likeness=first_failure(conditions, FirstScoresAreVisible),
 )
 def misleading_invisible(k: int, limit: float) -> Matrix:
     table = 100 * np.eye(k + 2, k + 1, k=-1)
@@ -117,7 +106,7 @@ too_alike = MISLEADING_COUNTS.mistake(
     "Every other condition holds, but the cosine between the scores is too high. LSI must discard "
     "what the two rows have in common. For a cosine below 0, it must also keep a component that "
     "has both signs.",
-    likeness=first_failure(FirstScoresDisagree),
+    likeness=first_failure(conditions, FirstScoresDisagree),
 )
 
 

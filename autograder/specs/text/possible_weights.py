@@ -11,7 +11,7 @@ from numpy.random import Generator
 import solutions
 from autograder.exercises.draws import size
 from autograder.exercises.spec import Exercise, Input, section
-from autograder.exercises.verifying import decides
+from autograder.exercises.verifying import decides, in_secret_order
 from autograder.specs.text.vectors import frequencies, holders
 from labkit.checking.recording import Criterion
 from solutions.arrays import Matrix, Vector
@@ -119,9 +119,7 @@ def with_zero_columns(rng: Generator) -> Tables:
 
 def inputs(rng: Generator) -> Iterator[Input]:
     groups = {VISIBLE: [*possible(rng), *impossible(rng)], HIDDEN: [*with_zero_columns(rng)]}
-    for criterion, tables in groups.items():
-        for i in rng.permutation(len(tables)):
-            yield Input(*tables[i], criterion=criterion)
+    return in_secret_order(rng, groups)
 
 
 IS_TFIDF = Exercise(

@@ -69,7 +69,7 @@ def conditions(given: Input) -> dict[str, Rule]:
 def fails(broken: str, *kept: str) -> Likeness:
     def likeness(given: Input, *_: Matrix) -> list[Rule]:
         rules = conditions(given)
-        return [*(rules[name] for name in kept), Breaks(BETA, rules[broken].to_plain())]
+        return [*(rules[name] for name in kept), Breaks.of(rules[broken])]
 
     return likeness
 

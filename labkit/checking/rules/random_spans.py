@@ -30,10 +30,6 @@ class Flaw(str, Enum):
     UNEVEN = "favours some directions over others"
 
 
-REPEATS, ON_AXES, UNEVEN = Flaw.REPEATS, Flaw.ON_AXES, Flaw.UNEVEN
-TOWARDS_ONES, TOWARDS_CORNERS = Flaw.TOWARDS_ONES, Flaw.TOWARDS_CORNERS
-
-
 @dataclass(frozen=True)
 class VariedBases(Orthonormal):
     """Each call gives orthonormal columns, and the span is not always the same."""
@@ -42,7 +38,7 @@ class VariedBases(Orthonormal):
         super().enforce(outputs)
         bases = outputs[self.output]
         if _count_spans(bases) == 1:
-            raise _biased(self.output, len(bases), REPEATS)
+            raise _biased(self.output, len(bases), Flaw.REPEATS)
 
 
 @dataclass(frozen=True)
@@ -64,23 +60,23 @@ class UniformSpan(Rule):
         d = bases.shape[1]
         along_axes = np.sum(bases**2, axis=2)
         if np.allclose(along_axes, along_axes.round()):
-            return ON_AXES
+            return Flaw.ON_AXES
         if 2 * _count_spans(bases) < len(bases):
-            return REPEATS
+            return Flaw.REPEATS
         along_ones = self._surprises(np.sum(bases.sum(axis=1) ** 2, axis=1) / d)
         # A lean moves the bulk of the spans. A surplus in the far tail alone is only uneven.
         if along_ones[self.levels <= 0.5].min() < -MAX_SURPRISE:
-            return TOWARDS_ONES
+            return Flaw.TOWARDS_ONES
         each = max(np.abs(self._surprises(along_axes)).max(), np.abs(along_ones).max())
         if max(each, _first_moment_surprise(bases)) > MAX_SURPRISE:
-            return UNEVEN
+            return Flaw.UNEVEN
         # Pooling the axes gives the power to see higher moments. They are not independent, so
         # here the bound is approximate; in simulation their counts vary about as binomial ones do.
         pooled = self._surprises(along_axes.ravel())
         if pooled[self.levels > 0.9].max() > MAX_SURPRISE:
-            return TOWARDS_CORNERS
+            return Flaw.TOWARDS_CORNERS
         too_level = _shortfall_in_spread(along_axes, bases.shape[2]) > MAX_SHORTFALL
-        return UNEVEN if too_level or np.abs(pooled).max() > MAX_SURPRISE else None
+        return Flaw.UNEVEN if too_level or np.abs(pooled).max() > MAX_SURPRISE else None
 
     def _surprises(self, values: np.ndarray) -> np.ndarray:
         below = np.mean(values[..., None] < self.quantiles, axis=0)
@@ -103,7 +99,7 @@ class BiasedSpan(UniformSpan):
             return Flaw.LENGTHS
         if not angles <= TOLERANCE:
             return Flaw.ANGLES
-        return REPEATS if _count_spans(bases) == 1 else self._bias(bases)
+        return Flaw.REPEATS if _count_spans(bases) == 1 else self._bias(bases)
 
 
 def _biased(output: str, calls: int, flaw: Flaw) -> Wrong:
