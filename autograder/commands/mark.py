@@ -15,7 +15,7 @@ from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.gradebook.ledger import Ledger, open_ledger
-from autograder.course.submission import read_submissions
+from autograder.course.submission import read_timing
 from autograder.marking.desk import Taken
 from autograder.marking.offline import marker_names, read_marks, split
 from autograder.marking.room import MarkingRoom
@@ -67,7 +67,9 @@ def run(
 
 def open_room(course: Course, names: list[str]) -> MarkingRoom:
     def counted(assignment: Assignment, ledger: Ledger) -> Collection[str]:
-        return counted_submissions(assignment, read_submissions(course, assignment.name), ledger)
+        name = assignment.name
+        receipts = {work: read_timing(course, name, work) for work in course.students(name)}
+        return counted_submissions(assignment, receipts, ledger)
 
     return MarkingRoom(course, names, counted)
 
@@ -76,7 +78,7 @@ def _import(room: MarkingRoom, files: list[Path]) -> None:
     marks = {file: read_marks(file) for file in files}
     for file, given in marks.items():
         try:
-            room.take_all(given, commit=False)
+            room.check_all(given)
         except UserError as error:
             raise UserError(
                 f"{file}: {error} Is it for another course? Nothing was changed."

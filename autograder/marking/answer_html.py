@@ -4,13 +4,14 @@ import base64
 import json
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from markupsafe import Markup
 
 from autograder.course.assignment import Assignment, Question
 from autograder.course.cells import cell_key, is_test
 from autograder.course.files import files_in
-from autograder.course.pictures import data_addresses
+from autograder.course.pictures import Picture, data_addresses, split_at_pictures
 from autograder.course.result import Result
 from autograder.course.safe_html import illustrated
 from autograder.course.submission import is_notebook
@@ -31,10 +32,10 @@ def answer_html(assignment: Assignment, question: Question, result: Result) -> s
     for key in question.answers:
         if text := result.answers.get(key):
             cell = stored.get(key, {"cell_type": "code" if question.is_code else "markdown"})
-            parts += [*_cell(cell, text), *_named_files(assignment, result.student, text)]
+            parts += [*_cell(cell, text), *_named_files(assignment, result.student, cell, text)]
     if verdict := result.verdicts.get(question.key):
         parts.insert(0, Markup('<pre class="verdict">{}</pre>').format(verdict))
-    # An exercise may depend on other cells. A task may be answered in any, most likely below it.
+    # An exercise may depend on other cells. A task has no answer cell, so show what is below it.
     is_task = not verdict and question.key not in result.answers
     if is_task and question.key in stored:
         below = cells[[key for key, _ in cells].index(question.key) + 1 :]
@@ -67,10 +68,20 @@ def _cell(cell: dict[str, Any], text: str) -> Iterator[Markup]:
             yield Markup('<pre class="output">{}</pre>').format(printed[:LONGEST_OUTPUT])
 
 
-def _named_files(assignment: Assignment, student: str, text: str) -> Iterator[Markup]:
-    """Offer each file that the answer names as a download, which the browser does not open."""
+def _named_files(
+    assignment: Assignment, student: str, cell: dict[str, Any], text: str
+) -> Iterator[Markup]:
+    """Offer each file that the answer names as a download, which the browser does not open.
+
+    A picture that is shown needs none.
+    """
+    named = " ".join(
+        part.address if isinstance(part, Picture) else part
+        for part in split_at_pictures(text)
+        if not (isinstance(part, Picture) and part.key in cell.get("attachments", {}))
+    )
     for name, file in files_in(assignment.course.submitted(assignment.name, student)).items():
-        if file.name not in text or is_notebook(name) or f"{file.name})" in text:
+        if is_notebook(name) or not (file.name in named or file.name in unquote(named)):
             continue
         if file.stat().st_size > LARGEST_FILE:
             yield Markup('<p class="soft">{} is too large to show here.</p>').format(file.name)

@@ -2,8 +2,8 @@
 
 import enum
 import functools
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from autograder.course.assignment import Assignment, Question
@@ -18,6 +18,7 @@ from autograder.marking.rubric import read_guide
 
 MOST_COMMENTS = 6  # that are offered for use again
 Json = dict[str, Any]
+Marks = dict[str, Mark]  # of one student, by cell
 # Returns the ids whose work counts, so that a copy of a group's work is not marked too.
 Counted = Callable[[Assignment, Ledger], Collection[str]]
 
@@ -45,7 +46,7 @@ class Desk:
                 "assignment": self.assignment.name,
                 "question": key,
                 "title": question.title or question.column,
-                "todo": sum(entry["todo"] for entry in self.entries(key)),
+                "todo": sum(self._todo(key).values()),
             }
             for key, question in self.questions.items()
         ]
@@ -71,17 +72,20 @@ class Desk:
 
     def entries(self, key: str) -> list[Json]:
         """Return the class, with the answers that wait for a person first."""
-        results, marks = self._class
-        found = [
-            {
-                "id": self._id(student),
-                "student": student,
-                "todo": _waits(result, marks[student][key], key),
-            }
-            for student, result in results.items()
-            if result.state is State.GRADED and key in result.scores
+        found: list[Json] = [
+            {"id": self._id(student), "student": student, "todo": waits}
+            for student, waits in self._todo(key).items()
         ]
         return sorted(found, key=lambda entry: (not entry["todo"], entry["id"]))
+
+    def _todo(self, key: str) -> dict[str, bool]:
+        """Return whether each student's answer waits for a person."""
+        results, marks = self._class
+        return {
+            student: _waits(result, marks[student][key], key)
+            for student, result in results.items()
+            if result.state is State.GRADED and key in result.scores
+        }
 
     def marked_since(self, key: str, number: int) -> Json:
         rows = self._log.read(key, after=number)
@@ -93,8 +97,20 @@ class Desk:
     def view(self, key: str, answer: str) -> Json:
         """Return an answer with its mark. A new mark must name the `text` that is given here."""
         question, result = self._find(key), self._result(answer)
-        log, marks = self._log.read(key, result.student), self._marks(result)
-        notes = [f"Held: {result.hold_on(key)}"] * bool(result.hold_on(key))
+        log = self._log.read(key, result.student)
+        return self._view(question, result, self._marks(result), log)
+
+    def waiting_views(self, key: str) -> Iterator[Json]:
+        """Yield the `view` of each answer that waits, from one reading of the whole class."""
+        (results, marks), logs = self._class, defaultdict(list)
+        for row in self._log.read(key):
+            logs[row.student].append(row)
+        for student in (entry["student"] for entry in self.entries(key) if entry["todo"]):
+            yield self._view(self._find(key), results[student], marks[student], logs[student])
+
+    def _view(self, question: Question, result: Result, marks: Marks, log: list[Logged]) -> Json:
+        key = question.key
+        notes = [f"Held: {hold}"] if (hold := result.hold_on(key)) else []
         if result.scores.get(key) is None and result.was_marked_before(key):
             notes.append("This answer changed after it was marked.")
         empty = [q for q in self.questions.values() if result.answers.get(q.key) == ""]
@@ -106,16 +122,21 @@ class Desk:
         if result.state is not State.GRADED:
             notes.append(f"The student's newest work has no score: {result.status}.")
         return {
-            "id": answer,
+            "id": self._id(result.student),
             "html": answer_html(self.assignment, question, result),
             "note": sentence(" ".join(notes)),
             "automatic": result.scores.get(key),
             "needs_a_person": result.needs_a_person(key),
-            "mark": self._current(question, result, log).model_dump(mode="json"),
+            "mark": self._current(question, result, marks, log).model_dump(mode="json"),
             "disputes": [
                 r.given.model_dump(mode="json") for r in log if r.state is MarkState.DISPUTED
             ],
         }
+
+    def check(self, given: Given) -> None:
+        """Refuse what `take` would refuse: a mark for an answer that nobody here gave."""
+        if given.question in self.questions:
+            self._result(given.answer)
 
     def take(self, given: Given) -> Taken:
         """Store a mark if its marker saw the present text and mark. Else keep it as disputed."""
@@ -132,7 +153,7 @@ class Desk:
         for row in log:
             if row.state is MarkState.DISPUTED and given.has_seen(row.given):
                 self._log.close(row)
-        current = self._current(question, result, log)
+        current = self._current(question, result, self._marks(result), log)
         is_free = current.score is None and not current.comment
         if given.text != current.text or (given.score or 0) > question.points:
             state = MarkState.DISPUTED
@@ -163,7 +184,7 @@ class Desk:
         for row in accepted.values():
             if (rescored := self._scored(row.given)).score != row.given.score:
                 result = self._result(row.given.answer)
-                if self._current(question, result, [row]) is row.given:
+                if self._current(question, result, self._marks(result), [row]) is row.given:
                     self._ledger.set_mark(result, question, rescored.score, rescored.comment)
                     self._log.add(row.student, rescored, MarkState.ACCEPTED)
 
@@ -171,9 +192,10 @@ class Desk:
         score = self.guide(given.question).score(self._find(given.question), given.lines)
         return given if score is None else given.model_copy(update={"score": score})
 
-    def _current(self, question: Question, result: Result, log: list[Logged]) -> Given:
+    def _current(
+        self, question: Question, result: Result, marks: Marks, log: list[Logged]
+    ) -> Given:
         """The gradebook has the last word: nbgrader's own tools may have changed it."""
-        marks = self._marks(result)
         comment = "".join(marks[key].manual_comment or "" for key in question.answers[-1:])
         score = marks[question.key].manual_score
         sitting = digest([repr((score, comment))])
@@ -206,7 +228,7 @@ class Desk:
             raise UserError(f"No student of {self.assignment.name} gave the answer {answer}.")
         return result
 
-    def _marks(self, result: Result) -> dict[str, Mark]:
+    def _marks(self, result: Result) -> Marks:
         return self._ledger.marks(result.student)[result.student]
 
     @functools.cached_property
@@ -214,7 +236,7 @@ class Desk:
         return {self._id(student): student for student in self._ledger.students()}
 
     @functools.cached_property
-    def _class(self) -> tuple[dict[str, Result], dict[str, dict[str, Mark]]]:
+    def _class(self) -> tuple[dict[str, Result], dict[str, Marks]]:
         counted = self._counted(self.assignment, self._ledger)
         results = {name: one for name, one in self._ledger.results().items() if name in counted}
         return results, self._ledger.marks()

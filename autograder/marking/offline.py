@@ -41,7 +41,7 @@ def marker_names(typed: str) -> list[str]:
 
 
 def split(room: MarkingRoom, markers: list[str]) -> dict[Path, int]:
-    """Give each marker an equal run of answers, and so few questions. Return the sizes."""
+    """Give each marker equally many answers, from few questions. Return the counts."""
     waiting = list(_waiting(room))
     if not waiting:
         raise UserError("No answer is waiting for a mark.")
@@ -73,9 +73,7 @@ def _waiting(room: MarkingRoom) -> Iterator[tuple[Json, Json]]:
             for listed in desk.overview():
                 key = listed["question"]
                 question = listed | desk.describe(key)
-                views = (
-                    desk.view(key, entry["id"]) for entry in desk.entries(key) if entry["todo"]
-                )
+                views = desk.waiting_views(key)
                 yield from ((question, view) for view in views if not view["disputes"])
 
 

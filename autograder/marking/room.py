@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.files import digest, files_in
@@ -40,15 +40,24 @@ class MarkingRoom:
                 found += desk.overview()
         return found
 
-    def take_all(self, marks: Sequence[Given], commit: bool = True) -> Counter[Taken]:
-        """Take marks in the order in which they were given."""
-        by_assignment: dict[str, list[Given]] = defaultdict(list)
-        for mark in sorted(marks, key=lambda mark: sum(mark.seen.values())):
-            by_assignment[mark.assignment].append(mark)
+    def check_all(self, marks: Iterable[Given]) -> None:
+        for name, own in _by_assignment(marks).items():
+            with self.desk(name) as desk:
+                for mark in own:
+                    desk.check(mark)
+
+    def take_all(self, marks: Iterable[Given]) -> Counter[Taken]:
         counts: Counter[Taken] = Counter()
-        for name, own in by_assignment.items():
+        for name, own in _by_assignment(marks).items():
             with self.desk(name) as desk:
                 counts.update(map(desk.take, own))
-                if commit:
-                    desk.commit()
+                desk.commit()
         return counts
+
+
+def _by_assignment(marks: Iterable[Given]) -> dict[str, list[Given]]:
+    """Each assignment's marks are in the order in which they were given."""
+    found = defaultdict(list)
+    for mark in sorted(marks, key=lambda mark: sum(mark.seen.values())):
+        found[mark.assignment].append(mark)
+    return found
