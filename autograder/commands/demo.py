@@ -1,4 +1,4 @@
-"""`lowrank demo`: a course, a synthetic class and its grades, in one step."""
+"""`lowrank demo`: a course of one assignment, a synthetic class and its grades, in one step."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ def run(out: Path, students: int) -> None:
     ]
     if any(not folder.name.startswith("synthetic") for folder in out.glob("submitted/*")):
         raise UserError(f"{out} holds real students' work. Give the demo a folder of its own.")
-    course, _ = create_course(out)
+    course, _ = create_course(out, [ASSIGNMENT])
     assignment = load_assignment(course, ASSIGNMENT)
     files = varied_class(assignment.sheets[0], students)
     submissions = [

@@ -26,7 +26,7 @@ def run(course: Path, restore: tuple[str, ...] = ()) -> None:
     made, kept = create_course(course, list(restore))
     if restored := [name for name in restore if name not in kept]:
         tell(f"Restored: {', '.join(restored)}.")
-    if deleted := sorted(set(built_in) - set(made.assignments())):
+    if deleted := _deleted(made):
         tell(
             f"Deleted, and not added again: {', '.join(deleted)}. "
             f"To get one back, add `--restore {deleted[0]}`."
@@ -60,7 +60,7 @@ def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, l
             if not file.exists():
                 write_whole(file, text)
         faults = []
-        for name in names or _not_deleted(course, kept):
+        for name in names or sorted(set(assignment_names()) - set(_deleted(course))):
             try:
                 _add_assignment(course, name, is_new=name not in kept)
             except UserError as error:
@@ -70,14 +70,14 @@ def create_course(path: Path, names: list[str] | None = None) -> tuple[Course, l
     return course, kept
 
 
-def _not_deleted(course: Course, kept: list[str]) -> list[str]:
+def _deleted(course: Course) -> list[str]:
     """An assignment that has no source, but left a trace in the course, was deleted."""
     built_in = assignment_names()
     traced = {n for n in built_in if course.handout(n).exists() or course.release(n).exists()}
     if course.gradebook.exists():
         with open_gradebook(course) as gradebook:
             traced |= {assignment.name for assignment in gradebook.assignments}
-    return [name for name in built_in if name in kept or name not in traced]
+    return sorted(traced.intersection(built_in) - set(course.assignments()))
 
 
 def _add_assignment(course: Course, name: str, is_new: bool) -> None:

@@ -123,11 +123,12 @@ def test_init_adds_a_new_assignment_but_no_deleted_one(course, monkeypatch, caps
 
 
 @pytest.mark.slow
-def test_a_restored_assignment_gets_a_new_handout(course, original, monkeypatch):
+def test_a_restored_assignment_gets_a_new_handout(course, original, monkeypatch, capsys):
     monkeypatch.setattr(init, "sheet_from_markdown", lambda name, _: sheet(name))
     shutil.rmtree(course.source(PCA))
     course.handout(PCA).write_bytes(b"of the version that was deleted")
     with pytest.raises(UserError, match="pca is not built in"):
         init.run(course.root, ("pca",))
     init.run(course.root, (PCA,))
+    assert "Deleted" not in capsys.readouterr().out  # The others were never in this course.
     assert chosen(course).rows[0].handout.archive == original.handout(PCA).read_bytes()
