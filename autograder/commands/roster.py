@@ -42,10 +42,8 @@ def _listed(class_list: ClassList) -> Iterator[str]:
         return
     rows = [["id", "name", "contact", "group", ""]]
     for person in sorted(class_list.people, key=lambda person: person.id.casefold()):
-        group, state = (
-            class_list.groups.get(person.id, ""),
-            "no longer listed" * (not person.listed),
-        )
+        group = class_list.groups.get(person.id, "")
+        state = "" if person.listed else "no longer listed"
         rows.append([person.id, person.name, person.contact, group, state])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -57,14 +57,14 @@ def _keep_worksheet(course: Course, listing: Listing, name: str) -> str:
 def _keep_times(course: Course, listing: Listing, assignment: str) -> list[str]:
     rows = read_times(course, listing, assignment)
     found = {name: _by_submission(course, listing, name, timed) for name, timed in rows.items()}
-    for name, (times, idle) in found.items():
+    for name, (times, without_work) in found.items():
         for work, time in times.items():
             receipt = read_receipt(course, name, work)
             receipt.given_time = time.isoformat()
             write_receipt(course, name, receipt)
         tell(f"{name}: kept the times of {len(times)} submissions.")
-        if idle:
-            tell(f"  Not kept, since they have handed in nothing: {', '.join(idle)}")
+        if without_work:
+            tell(f"  Not kept, since they have handed in nothing: {', '.join(without_work)}")
     return list(found)
 
 
@@ -77,7 +77,7 @@ def _by_submission(
     works = find_owners(course, settings, directory, name, submissions)
     deadlines = Deadlines.of_class(settings, name, works, directory)
     first: dict[str, tuple[Entry, datetime]] = {}
-    idle = []
+    without_work = []
     for entry, time in timed:
         cells = listing.references(entry)
         person = None if cells and cells[0] in submissions else listing.person(entry, directory)
@@ -93,9 +93,10 @@ def _by_submission(
                 f'"{", ".join(cells)}" is not in the class, and has handed in nothing for {name}'
             )
             raise listing.fault(entry, cause)
-        idle += [] if ids else tried[:1]
+        if not ids:
+            without_work += tried[:1]
         for work in ids:
             other, other_time = first.setdefault(work, (entry, time))
             if settings.aware(other_time) != settings.aware(time):
                 raise listing.fault(entry, f"line {other.line} gives another time for {work}")
-    return {work: time for work, (_, time) in first.items()}, idle
+    return {work: time for work, (_, time) in first.items()}, without_work

@@ -13,6 +13,7 @@ from autograder.course.references import (
     WRITES,
     PathReader,
     as_patterns,
+    binding_in,
     called_name,
     in_command,
     parse_cell,
@@ -68,14 +69,10 @@ class _Run(PathReader):
             case ast.FunctionDef(name=name):
                 self._functions[name] = node
             case ast.Import() | ast.ImportFrom():
-                for file in self.named(node, False):
+                for file in self.named(node, is_path=False):
                     yield from self._run_file(file, is_imported=True)
-            case (
-                ast.Assign(targets=[ast.Name(id=name)], value=value)
-                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
-                | ast.For(target=ast.Name(id=name), iter=value)
-                | ast.comprehension(target=ast.Name(id=name), iter=value)
-            ):
+            case _ if binding := binding_in(node):
+                name, value = binding
                 yield from self._steps(value)
                 self.bound[name] = [*map(ast.Constant, self.values(value))]
                 yield from self._each(getattr(node, "body", []))

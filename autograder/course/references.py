@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote, urlsplit
 
+from markdown_it import MarkdownIt
+
 UNKNOWN = "\0"  # stands for a part of a path that only running the code would tell
 _MOST_VALUES = 500
 _TAKES_A_PATH = re.compile(r"(?i)path|dir|folder|root|walk|glob|load|read|open|file|data(?!frame)")
@@ -23,8 +25,6 @@ _ATTRIBUTE = re.compile(r"""\b(?:src|href|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^
 
 def in_markdown(text: str) -> Iterator[str]:
     """Yield the targets of links and pictures, and what the code in the text names."""
-    from markdown_it import MarkdownIt  # slow to import
-
     text = re.sub(r"(?s)<!--.*?-->", "", text)
     links = ["".join(quoted) for quoted in _ATTRIBUTE.findall(text)]
     for block in MarkdownIt().parse(text):
@@ -67,6 +67,19 @@ def called_name(call: ast.Call) -> str:
     return getattr(call.func, "id", "")
 
 
+def binding_in(node: ast.AST) -> tuple[str, ast.expr] | None:
+    """Return the variable that an assignment or a loop sets, and where its values come from."""
+    match node:
+        case (
+            ast.Assign(targets=[ast.Name(id=name)], value=value)
+            | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+            | ast.For(target=ast.Name(id=name), iter=value)
+            | ast.comprehension(target=ast.Name(id=name), iter=value)
+        ):
+            return name, value
+    return None
+
+
 def _module(dotted: str) -> Iterator[str]:
     """Yield the files that `import a.b` may run."""
     for path in itertools.accumulate(dotted.split("."), "{}/{}".format):
@@ -80,14 +93,8 @@ class PathReader:
         self.bound: dict[str, list[ast.expr]] = defaultdict(list)
         self._read = {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
         for node in nodes:
-            match node:
-                case (
-                    ast.Assign(targets=[ast.Name(id=name)], value=value)
-                    | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
-                    | ast.For(target=ast.Name(id=name), iter=value)
-                    | ast.comprehension(target=ast.Name(id=name), iter=value)
-                ):
-                    self.bound[name].append(value)
+            if binding := binding_in(node):
+                self.bound[binding[0]].append(binding[1])
 
     def named(self, node: ast.AST, is_path: bool) -> Iterator[str]:
         """A folder or a pattern counts only where a path is expected: "data" is also a word."""

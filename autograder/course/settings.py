@@ -107,6 +107,12 @@ def read_settings(course: Course) -> Settings:
     return settings
 
 
+def written_limits(course: Course) -> dict[str, Any]:
+    """Return the limits that the instructor has set, without our defaults."""
+    file = course.settings_file
+    return tomllib.loads(file.read_text("utf-8-sig")).get("limits", {}) if file.exists() else {}
+
+
 def _line_of(error: ValidationError, text: str) -> str:
     """Name the line of the faulty setting, if only one line sets a key of that name."""
     for key in map(re.escape, map(str, reversed(error.errors()[0]["loc"]))):

@@ -7,7 +7,6 @@ from nbformat import NotebookNode
 
 from autograder.course.cells import (
     added_code,
-    grade_id_of,
     is_answer,
     is_test,
     spec_test_source,
@@ -17,6 +16,7 @@ from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.gradebook.editions import stored_editions
 from autograder.course.markers import cell_name
+from labkit.notebooks.labels import grade_id_of
 
 _OUR_CHECK = re.compile(
     r"from labkit import (?:\([^)]*|.*)(?:\bcheck\b|\*)|labkit\.check\b|autograder\.hidden"

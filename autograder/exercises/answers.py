@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from autograder.course.errors import UserError
+from autograder.exercises.spec import is_private
 from labkit.notebooks.statements import Statement, split_statements
 
 # The setup cell of every assignment defines these.
 PROVIDED = {"np", "Matrix", "Vector", "Labels", "Mask"}
-_PRIVATE = ("solutions", "autograder")  # A notebook cannot import these, so their code is copied.
 _PREFIXED = re.compile(r"\bsolutions\.(\w+)")
 
 
@@ -92,7 +92,7 @@ class _File:
 
     def _copied(self, statement: Statement) -> Iterator[str]:
         match statement.nodes[0]:
-            case ast.ImportFrom(module=str(origin), names=[alias]) if _is_private(origin):
+            case ast.ImportFrom(module=str(origin), names=[alias]) if is_private(origin):
                 home = inspect.getfile(importlib.import_module(origin))
                 yield from _File(home, self._keep_decorators).borrowed([alias.name])
                 if alias.asname:
@@ -158,7 +158,3 @@ def _needs(statement: Statement) -> set[str]:
 
 def _is_import(statement: Statement) -> bool:
     return isinstance(statement.nodes[0], ast.Import | ast.ImportFrom)
-
-
-def _is_private(module: str) -> bool:
-    return module.partition(".")[0] in _PRIVATE

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autograder.course.errors import UserError
-from autograder.exercises.spec import Exercise
+from autograder.exercises.spec import Exercise, is_private
 from labkit.checking.calling import call_unwatched
 from labkit.checking.judging import judge
 from labkit.checking.recording import Recording, load
@@ -18,7 +18,6 @@ from labkit.checking.verdict import Verdict
 
 # With this line, a name that stands only in an annotation is not needed.
 _FUTURE = "from __future__ import annotations\n"
-_PRIVATE = ("autograder", "solutions")
 
 
 def own_rules(recordings: Iterable[Recording]) -> set[type[Rule]]:
@@ -103,13 +102,13 @@ class _Spec:
     def _text(self, node: ast.stmt, rule: str) -> str:
         """Return a statement without its comments, which may say more than students should read."""
         match node:
-            case ast.ImportFrom(module=str(origin), names=[alias]) if _is_private(origin):
+            case ast.ImportFrom(module=str(origin), names=[alias]) if is_private(origin):
                 value = getattr(importlib.import_module(origin), alias.name, None)
                 home = getattr(value, "__module__", "")
                 if home.startswith("labkit."):
                     return ast.unparse(ast.ImportFrom(home, [alias], 0))
                 carried = f"{origin}.{alias.name}"
-            case ast.Import(names=[alias]) if _is_private(alias.name):
+            case ast.Import(names=[alias]) if is_private(alias.name):
                 carried = alias.name
             case _:
                 carried = min(_sets(node) & self._secret, default="")
@@ -127,10 +126,6 @@ def _references(tree: ast.Module) -> Iterator[str]:
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Exercise"):
             named = [keyword.value for keyword in node.keywords if keyword.arg == "reference"]
             yield from map(ast.unparse, [*node.args[:1], *named])
-
-
-def _is_private(module: str) -> bool:
-    return module.partition(".")[0] in _PRIVATE
 
 
 def _apart(node: ast.stmt) -> list[ast.stmt]:

@@ -11,6 +11,12 @@ from labkit.checking.recording import Criterion
 from labkit.checking.rules.base import Rule
 from labkit.checking.rules.values import Close
 
+PRIVATE = ("autograder", "solutions")  # They hold the answers, so no notebook can import them.
+
+
+def is_private(module: str) -> bool:
+    return module.partition(".")[0] in PRIVATE
+
 
 class Input:
     """The arguments of one call, with a `label` that tells the student what kind of input it is.
@@ -70,7 +76,7 @@ class Exercise:
     def __post_init__(self) -> None:
         if isinstance(self.allows, str) or not all(map(str.isidentifier, self.allows)):
             raise ValueError('`allows` is a list of names to import, such as ["sklearn"]')
-        if private := {"solutions", "autograder"}.intersection(self.allows):
+        if private := set(PRIVATE).intersection(self.allows):
             raise ValueError(f"`allows` cannot list {min(private)}, which holds the answers")
         if self.constructs and not self.rules:
             raise ValueError("`constructs` needs `rules`, which say what the example must do")

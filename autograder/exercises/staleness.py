@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import nbformat
 
 from autograder.course.assignment import Assignment
 from autograder.course.files import digest, digest_of_files, write_whole
+from autograder.course.settings import written_limits
 from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import grade_id_of, label_of
 from labkit.notebooks.reading import read_notebook
@@ -55,7 +55,7 @@ def _stamp_file(assignment: Assignment) -> Path:
 
 def _digests(assignment: Assignment) -> dict[str, str]:
     """Digest only what the instructor wrote: no outputs, and none of our defaults."""
-    source, settings = assignment.source, assignment.course.settings_file
+    source = assignment.source
     # From the files, because nbgrader gives generated tests a new salt at each load.
     notebooks = [
         (source.folder / f"{s.name}.ipynb").read_text("utf-8-sig") for s in source.main_sheets
@@ -66,13 +66,10 @@ def _digests(assignment: Assignment) -> dict[str, str]:
         for cell in nbformat.convert(nbformat.reader.reads(content), 4).cells
         if cell.source.strip()
     ]
-    limits = (
-        tomllib.loads(settings.read_text("utf-8-sig")).get("limits") if settings.exists() else {}
-    )
     parts = {
         _SOURCE: json.dumps([cells, digest_of_files(source.for_students)]),
         _SPECS: digest_of_files(spec_files(assignment)),
-        _LIMITS: json.dumps(limits or {}, sort_keys=True),
+        _LIMITS: json.dumps(written_limits(assignment.course), sort_keys=True),
     }
     return {part: digest([text]) for part, text in parts.items()}
 

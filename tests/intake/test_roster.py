@@ -53,7 +53,7 @@ def test_grades_reach_their_rows_and_nothing_else_changes(tmp_path, system, from
     clean = roster(tmp_path, system)
     filled = fill(tmp_path, system, clean, grades)
     assert column(filled) == ["7.5", "", "0", ""]
-    assert (filled.matched, len(filled.not_in_roster), len(filled.not_submitted)) == (3, 1, 1)
+    assert (len(filled.not_in_roster), len(filled.not_submitted)) == (1, 1)
     assert "Li" in filled.not_submitted[0]
     index = cells(clean)[0].index(filled.column)
     for before, after in zip(cells(clean), cells(filled.content), strict=True):

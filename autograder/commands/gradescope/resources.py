@@ -2,10 +2,10 @@
 
 import dataclasses
 import math
-import tomllib
 from typing import Any, Self
 
 from autograder.course.assignment import Assignment
+from autograder.course.settings import written_limits
 from labkit.running.limits import Limits
 
 # What Gradescope offers. The first of each is its default.
@@ -26,14 +26,13 @@ class Resources:
     @classmethod
     def of(cls, assignment: Assignment) -> Self:
         """Fit the default container, but keep each limit that `course.toml` sets."""
-        file, notebooks = assignment.course.settings_file, len(assignment.sheets)
-        chosen = tomllib.loads(file.read_text("utf-8-sig") if file.exists() else "")
+        chosen, notebooks = written_limits(assignment.course), len(assignment.sheets)
         fitting: dict[str, Any] = {
             "memory_mb": MEMORY_MB[0] - GRADER_MB,
             "result_mb": 8,  # The grader holds several copies of a result while it reads it.
             "notebook_seconds": (MINUTES[0] * 60 - GRADER_SECONDS) * CORES // notebooks,
         }
-        unset = {name: fitting[name] for name in fitting.keys() - chosen.get("limits", {}).keys()}
+        unset = {name: fitting[name] for name in fitting.keys() - chosen.keys()}
         return cls(dataclasses.replace(assignment.settings.limits, **unset), notebooks)
 
     @property

@@ -65,10 +65,8 @@ def _read(
     directory: Directory,
 ) -> Download:
     files = unpacker.unpack_download(path)
-    work, support = (
-        [f for f in files if not f.is_litter],
-        functools.partial(directory.support, assignment),
-    )
+    work = [file for file in files if not file.is_litter]
+    support = functools.partial(directory.support, assignment)
     lms, attempts = recognise(work, path.stem, assignment, {*known, *directory.by_id}, support)
     if not attempts:
         raise UserError(

@@ -39,9 +39,8 @@ class Lms:
     roster: type[Roster]
     person_part = "id"  # the group of `pattern` that differs between two people
     feedback_ending = ""  # follows `keys["feedback"]` in the feedback zip; empty if there is no zip
-    key_lasts = (
-        True  # if not, a person has another in each assignment, and its roster has the times
-    )
+    # If not, a person has another key in each assignment, and its roster has the times.
+    key_lasts = True
     gives_times = False
     marks_late_work = False  # if so, work that is not marked late is on time
     deducts_for_lateness = False  # if so, it may apply its own late policy to an imported grade

@@ -11,7 +11,6 @@ from pathlib import Path
 from autograder.course.errors import UserError
 from autograder.course.spreadsheet import Verbatim, csv_bytes, inert_html
 from autograder.course.submission import Student
-from autograder.intake import LMS_NAMES
 from autograder.intake.lms import BY_ROSTER_HEADER, SYSTEMS
 from autograder.intake.roster.base import Column, Roster
 from autograder.intake.roster.columns import ask_for_column, choose_column
@@ -41,7 +40,6 @@ class Filled:
 
     content: bytes
     column: str
-    matched: int  # students found in the roster, with or without points to send
     not_in_roster: list[Student]
     not_submitted: list[str]
     notes: list[str]
@@ -72,7 +70,6 @@ def fill_roster(
     return Filled(
         content=_content(roster),
         column=roster.table.header[target.index],
-        matched=len(matches.found),
         not_in_roster=[student for student in students if student.id not in matches.found],
         not_submitted=[m.label for m in matches.absent if m.name not in roster.test_students],
         notes=notes,
@@ -117,8 +114,6 @@ def system_of(row: Row, below: Row) -> str | None:
 
 
 def _open(system: str, path: Path) -> Roster:
-    if system not in LMS_NAMES:
-        raise UserError(f"Cannot export to {system!r}. Choose {', '.join(sorted(LMS_NAMES))}.")
     steps = f"{system.title()} gives it under {SYSTEMS[system].roster.export_steps}."
     found = read_table(path, system_of)
     if found is None:
