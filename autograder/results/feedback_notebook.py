@@ -1,9 +1,8 @@
 """A student's feedback as a notebook of text cells, for an LMS that names it like their upload."""
 
+import json
 import re
 from collections.abc import Iterator
-
-import nbformat
 
 from autograder.results.standing import Item, Standing
 from autograder.results.tables import number
@@ -13,11 +12,13 @@ def feedback_notebook(assignment: str, standing: Standing) -> bytes:
     sections = [_summary(assignment, standing), *map(_item, standing.items)]
     if standing.notes:
         sections.append(iter(["## About your notebook", *map(_plain, standing.notes)]))
+    # nbformat's own functions would validate each cell, which takes most of an export's time.
     cells = [
-        nbformat.v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)), id=f"feedback-{n}")
-        for n, paragraphs in enumerate(sections)
+        {"cell_type": "markdown", "id": f"feedback-{n}", "metadata": {}, "source": text}
+        for n, text in enumerate("\n\n".join(filter(None, paragraphs)) for paragraphs in sections)
     ]
-    return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode("utf-8", "replace")
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode("utf-8", "replace")
 
 
 def _summary(assignment: str, standing: Standing) -> Iterator[str]:

@@ -77,7 +77,7 @@ class Ledger:
                 if cell_id in self._cells[table]:
                     mark = marks[student][self._cells[table][cell_id][0]]
                     vars(mark).update(zip(fields, values, strict=True))
-        for student, key in self.log.disputed():
+        for student, key in self.log.disputed(only):
             marks[student][key].is_disputed = True
         return marks
 

@@ -72,10 +72,11 @@ class MarkLog:
             for row in rows
         ]
 
-    def disputed(self) -> set[tuple[str, str]]:
+    def disputed(self, only: str | None = None) -> set[tuple[str, str]]:
         """Return the student and the question of each mark that waits for a decision."""
         query = sql.select(MARKS.c.student, MARKS.c.question)
         query = query.filter_by(assignment=self._assignment, state=MarkState.DISPUTED)
+        query = query.filter_by(student=only) if only else query
         return {(student, question) for student, question in self._session.execute(query)}
 
     def add(self, student: str, given: Given, state: MarkState) -> None:
