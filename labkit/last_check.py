@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from labkit.checking.notebook_check import HANDOUT, recordings_in
+from labkit.checking.verdict import Status
 from labkit.notebooks.document import Unreadable
 from labkit.notebooks.labels import Cell, grade_id_of
 from labkit.notebooks.reading import read_notebook
@@ -55,7 +56,8 @@ def _check(path: Path, also_handed_in: list[Path]) -> list[Finding]:
     launcher = Fresh({"packages": plan.packages}, can_interrupt=os.name != "nt")
     with contextlib.closing(Session(plan.limits, launcher, files)) as session:
         run = Run(Program(cells, plan), plan, recordings_in(folder), session)
-    return [*_tests(run, plan), *_written(cells, plan), *_lines(run), _score(run, plan)]
+    findings = [*_tests(run, plan), *_written(cells, plan), *_lines(run)]
+    return [*findings, *_other_copies(path, run), _score(run, plan)]
 
 
 def _find_plan(path: Path, cells: Sequence[Cell]) -> tuple[Path, Plan]:
@@ -125,6 +127,14 @@ def _lines(run: Run) -> Iterator[Finding]:
         yield True, f"Note: {failure.place} {fails} ({cause}). The lines after it still run."
     for name in dict.fromkeys(run.slow):
         yield False, f"{name} used over half of its time limit. A slower grader may stop it."
+
+
+def _other_copies(path: Path, run: Run) -> Iterator[Finding]:
+    is_blank = all(one.verdict.status is Status.NOT_ATTEMPTED for one in run.outcomes.values())
+    others = [file.name for file in sorted(path.parent.glob("*.ipynb")) if file.name != path.name]
+    if is_blank and run.outcomes and others:
+        advice = "If your work is in one of those, check that file and hand it in."
+        yield True, f"Note: {path.name} has no answers. Beside it: {', '.join(others)}. {advice}"
 
 
 def _score(run: Run, plan: Plan) -> Finding:

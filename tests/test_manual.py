@@ -77,9 +77,10 @@ def test_an_exercise_added_by_the_guide_takes_three_files(tmp_path):
     (tmp_path / "autograder" / "specs" / "whiten.py").write_text(spec, "utf-8")
     source = tmp_path / "solutions" / "assignments" / "03-pca.md"
     closing = "## Main exercises"
-    source.write_text(source.read_text("utf-8").replace(closing, f"{text}\n{closing}"), "utf-8")
+    edited = source.read_text("utf-8").replace('"pca_fit" points=3', '"pca_fit" points=1')
+    source.write_text(edited.replace(closing, f"{text}\n{closing}"), "utf-8")
     tests = ["tests/exercises", "tests/release/test_assignments.py"]
-    chosen = "whiten or in_one_assignment or (full_marks and 03-pca)"
+    chosen = "whiten or in_one_assignment or (03-pca and (full_marks or main_exercises))"
     here = {
         "cwd": tmp_path,
         "env": ENVIRONMENT | {"PYTHONPATH": str(tmp_path), "PYTEST_ADDOPTS": ""},

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from autograder.commands.refresh import refresh_later
+from autograder.commands.refresh import changed_finals, refresh_later, written_finals
 from autograder.commands.summaries import class_summary, download_summary, regrade_summary
 from autograder.commands.terminal import tell
 from autograder.commands.workers import Options, grade_all, make_grader, require_confinement
@@ -50,10 +50,12 @@ def grade_class(assignment: Assignment, options: Options) -> None:
         require_confinement()
     with assignment.course.locked(), open_ledger(assignment) as ledger:
         protect_scores(assignment, ledger)
+        finals = written_finals(assignment)
         if options.download:
             log.info("intake: reading %s", options.download)
             _collect(assignment, options.download)
         standings, run_now = update_results(assignment, ledger, options)
+        tell(*changed_finals(assignment, finals))
     tell(*class_summary(assignment, standings, run_now), *stale_handout_notice(assignment))
     with assignment.course.locked():
         refresh_later(assignment)

@@ -1,7 +1,7 @@
 """Write the results again after a change that runs no notebook, and name the grades that moved."""
 
 import csv
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from autograder.commands.summaries import deadline_summary
 from autograder.commands.terminal import tell
@@ -33,25 +33,33 @@ def refresh_results(course: Course, names: Iterable[str], explain: Collection[st
 
 
 def _refresh(assignment: Assignment, explain: bool) -> None:
-    name, before = assignment.name, _finals(assignment)
+    name, before = assignment.name, written_finals(assignment)
     with open_ledger(assignment) as ledger:
         standings = class_standings(assignment, read_submissions(assignment.course, name), ledger)
         if any(standing.state is State.OUT_OF_DATE for standing in standings.students):
             tell(f"Run `lowrank grade {name}` to bring its results up to date.")
             return
         write_results(assignment, standings, ledger)
-    after = _finals(assignment)
+    changed = list(changed_finals(assignment, before))
+    tell(*changed)
+    if explain or changed:
+        tell(*deadline_summary(assignment, standings))
+
+
+def changed_finals(assignment: Assignment, before: dict[str, str]) -> Iterator[str]:
+    after = written_finals(assignment)
     if changed := [
         f"{student} ({final} to {after.get(student, 'no work') or 'waiting'})"
         for student, final in before.items()
         if final and after.get(student) != final
     ]:
-        tell(f"{name}: these final grades have changed, so export again: {', '.join(changed)}.")
-    if explain or changed:
-        tell(*deadline_summary(assignment, standings))
+        names = ", ".join(changed)
+        yield f"{assignment.name}: these final grades have changed, so export again: {names}."
 
 
-def _finals(assignment: Assignment) -> dict[str, str]:
+def written_finals(assignment: Assignment) -> dict[str, str]:
     file = assignment.course.results(assignment.name) / "scores.csv"
+    if not file.exists():
+        return {}
     with file.open(encoding="utf-8-sig", errors="replace", newline="") as text:
         return {row.get("student", ""): row.get("final", "") for row in csv.DictReader(text)}

@@ -15,6 +15,7 @@ from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.gradebook.connection import open_gradebook
 from autograder.course.gradebook.structure import update_structure
+from autograder.course.settings import read_settings
 from autograder.exercises.release import Handout, prepare_handout, write_handout
 from autograder.specs.catalogue import course_exercises
 from autograder.specs.own_assignment import build_notebook
@@ -40,6 +41,7 @@ def release(course: Course, name: str) -> Path:
 
 
 def _handout_from_markdown(course: Course, name: str) -> Handout:
+    read_settings(course)  # A fault there needs no advice about the Markdown.
     built, markdown = build_notebook(course, name), course.markdown(name)
     refuse_edited(course, name, built)
     try:

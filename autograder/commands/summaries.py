@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from autograder.commands.terminal import counted
 from autograder.course.assignment import Assignment
 from autograder.course.people import ClassList, Person, read_class
 from autograder.course.result import Result, State
@@ -49,7 +50,8 @@ def _owner_summary(assignment: Assignment, standings: Standings) -> Iterator[str
     if strangers and class_list.people:
         yield (
             f"Not in the class list: {', '.join(strangers)}. Import a newer roster, or say whose "
-            "work it is under [work_of] in course.toml."
+            "work it is under [work_of] in course.toml. To withdraw a file that had a wrong name, "
+            f"delete submitted/<that name>/{name}."
         )
     if shared := [work for work in standings.works if work.group and not work.rivals]:
         members = sum(len(work.people) for work in shared)
@@ -98,6 +100,11 @@ def _names(people: list[Person]) -> str:
     return "; ".join(person.label for person in people)
 
 
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
 def regrade_summary(name: str, before: dict[str, Result], after: list[Result]) -> Iterator[str]:
     """Name those whose automatic points have changed although their answers have not."""
     changes = [
@@ -121,16 +128,20 @@ def _grouped(held: list[Standing]) -> Iterator[str]:
 def download_summary(collected: Collected) -> Iterator[str]:
     kind = collected.lms.download_title
     yield (
-        f"Read a {kind}: {len(collected.files)} files from {len(collected.students)} students "
-        f"({len(collected.new)} with new work), {len(collected.ignored)} ignored. "
-        "files.csv lists each."
+        f"Read a {kind}: {counted(len(collected.files), 'file')} from "
+        f"{counted(len(collected.students), 'student')} ({len(collected.new)} with new work), "
+        f"{len(collected.ignored)} ignored. files.csv lists each."
     )
+    for student in sorted(collected.kept_time):
+        yield (
+            f"  {student}: this notebook replaces the earlier one, and keeps its time of handing "
+            "in. If it is a new attempt, give its own time to `lowrank times`."
+        )
     if collected.outdated:
         yield f"  Newer work already counts for: {', '.join(sorted(collected.outdated))}"
         yield "  To go back to an earlier notebook, name it <student>.ipynb and grade it by itself."
     for student, names in collected.set_aside.items():
-        more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-        yield f"  {student}: not given to the grader: {', '.join(names[:MOST_NAMED])}{more}"
+        yield f"  {student}: not given to the grader: {_some(names)}"
     if stamps := sorted(collected.unreadable_times):
         yield (
             f'  {len(stamps)} time stamps, such as "{stamps[0]}", are not one clear day and time. '
@@ -151,10 +162,10 @@ def hold_summary(name: str, standings: Standings) -> Iterator[str]:
 
 def deadline_summary(assignment: Assignment, standings: Standings) -> Iterator[str]:
     yield from hold_summary(assignment.name, standings)
-    if untimed := sum(standing.lateness.untimed for standing in standings.students):
+    if untimed := [s.student.id for s in standings.students if s.lateness.untimed]:
         yield (
-            f"{untimed} came with no time of handing in, and count as on time. If any were late, "
-            "give Moodle's worksheet or a table of times to `lowrank times`."
+            f"Counted as on time, since they came with no time of handing in: {_some(untimed)}. "
+            "If any were late, give a table of times to `lowrank times`."
         )
     yield from (f"{s.work}: {s.lateness.doubt}" for s in standings.students if s.lateness.doubt)
     if standings.unmatched:

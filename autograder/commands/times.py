@@ -5,12 +5,12 @@ from pathlib import Path
 
 from autograder.commands.refresh import refresh_results
 from autograder.commands.summaries import roster_summary
-from autograder.commands.terminal import tell
+from autograder.commands.terminal import counted, tell
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.people import read_class
-from autograder.course.settings import read_settings
+from autograder.course.settings import Settings, read_settings
 from autograder.course.submission import read_receipt, read_timing, write_receipt
 from autograder.intake.people.directory import Directory
 from autograder.intake.people.learn import learn_from_roster
@@ -55,17 +55,32 @@ def _keep_worksheet(course: Course, listing: Listing, name: str) -> str:
 
 
 def _keep_times(course: Course, listing: Listing, assignment: str) -> list[str]:
-    rows = read_times(course, listing, assignment)
+    rows, settings = read_times(course, listing, assignment), read_settings(course)
     found = {name: _by_submission(course, listing, name, timed) for name, timed in rows.items()}
     for name, (times, without_work) in found.items():
-        for work, time in times.items():
-            receipt = read_receipt(course, name, work)
-            receipt.given_time = time.isoformat()
-            write_receipt(course, name, receipt)
-        tell(f"{name}: kept the times of {len(times)} submissions.")
+        outdated = [w for w, time in times.items() if not _keep(course, settings, name, w, time)]
+        tell(f"{name}: kept the times of {counted(len(times) - len(outdated), 'submission')}.")
+        if outdated:
+            tell(
+                f"  Not kept, since newer work has replaced the work of that time: "
+                f"{', '.join(outdated)}. If the time is right, write it under "
+                f"[assignments.{name}.handed_in] in course.toml."
+            )
         if without_work:
             tell(f"  Not kept, since they have handed in nothing: {', '.join(without_work)}")
     return list(found)
+
+
+def _keep(course: Course, settings: Settings, name: str, work: str, time: datetime) -> bool:
+    receipt = read_receipt(course, name, work)
+    if settings.on_the_clock(time) <= receipt.replaced_time:
+        return False
+    earlier = settings.aware(datetime.fromisoformat(receipt.given_time or time.isoformat()))
+    if len(receipt.attempts) > 1 and earlier < settings.aware(time):
+        receipt.retire_given_time(settings)
+    receipt.given_time = time.isoformat()
+    write_receipt(course, name, receipt)
+    return True
 
 
 def _by_submission(

@@ -34,9 +34,11 @@ class Course:
 
             read_nbgrader_settings(course.config_file)  # It names a setting that moves the folder.
             found = "has no source/ folder" if course.root.exists() else "does not exist"
+            inside = sorted(file.parent for file in path.glob(f"*/{course.format_file.name}"))
+            such_as = f" (such as {inside[0]})" if inside else ""
             raise UserError(
-                f"{path} is not a course: it {found}. Give the right folder with --course, "
-                "or make one with `lowrank init`."
+                f"{path} is not a course: it {found}. Give the right folder with --course"
+                f"{such_as}, or make one with `lowrank init`."
             )
         course.check_format()
         return course

@@ -69,6 +69,10 @@ class Settings(_Table):
     assignments: dict[str, Deadline] = {}
     limits: Limits = Limits()
 
+    def on_the_clock(self, moment: datetime) -> str:
+        """Return the course's local time with no zone, as text that sorts in order of time."""
+        return self.aware(moment).astimezone(self.timezone).replace(tzinfo=None).isoformat()
+
     def aware(self, moment: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.timezone)
 

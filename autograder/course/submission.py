@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from autograder.course.dates import read_date
 from autograder.course.files import digest_of_files, files_in, write_whole
 from autograder.course.folder import Course
+from autograder.course.settings import Settings
 
 TIMESTAMP = "timestamp.txt"
 FOLDER = "folder"
@@ -63,7 +64,13 @@ class Receipt:
     extension: str | None = None  # granted in the LMS, and written like `clock_time`
     given_time: str | None = None  # from the instructor's table of times; it may have a zone
     downloaded: float = 0  # when the newest download was saved, if the time comes in another file
-    replaced_time: str = ""  # the `clock_time` of the work before this one
+    replaced_time: str = ""  # of the work before this one, written like `clock_time`
+
+    def retire_given_time(self, settings: Settings) -> None:
+        """The given time was that of earlier work, so an old table must not bring it back."""
+        if self.given_time:
+            time = settings.on_the_clock(datetime.fromisoformat(self.given_time))
+            self.given_time, self.replaced_time = None, max(time, self.replaced_time)
 
     def forget_upload(self) -> None:
         """Someone has put other files there, such as a fixed copy. When they came is unchanged."""

@@ -35,6 +35,7 @@ class Collected:
     students: set[str] = field(default_factory=set)
     new: set[str] = field(default_factory=set)
     outdated: set[str] = field(default_factory=set)  # the course already has newer work of theirs
+    kept_time: set[str] = field(default_factory=set)  # a notebook given alone replaced their work
     set_aside: dict[str, list[str]] = field(default_factory=dict)  # by student
     unreadable_times: set[str] = field(default_factory=set)
 
@@ -61,6 +62,8 @@ def collect(assignment: Assignment, path: Path, choose: Chooser) -> Collected:
             counts = folder.take(attempts, on_purpose, saved)
             if folder.changed:
                 collected.new.add(student)
+            if folder.changed and on_purpose and len(folder.receipt.attempts) > 1:
+                collected.kept_time.add(student)
             if not any(counts):
                 collected.outdated.add(student)
             elif folder.receipt.set_aside:

@@ -93,7 +93,8 @@ class StudentFolder:
                 stored.files = self._work_to_keep() | stored.files
             elif receipt.given_time and label != last:
                 # That was the time of other work. An LMS says below what it knows of this one.
-                receipt.given_time, receipt.doubt = None, Doubt.TIME_NOT_READ
+                receipt.retire_given_time(self._assignment.settings)
+                receipt.doubt = Doubt.TIME_NOT_READ
             self._place(stored, attempt, label)
         self._set_student(attempt)
         if not by_hand:
@@ -157,7 +158,7 @@ class StudentFolder:
             return
         if is_new:
             receipt.added_time, receipt.added_late = None, False
-            receipt.replaced_time = receipt.clock_time or receipt.replaced_time
+            receipt.replaced_time = max(receipt.clock_time or "", receipt.replaced_time)
         receipt.from_lms, receipt.order = label, attempt.order
         if self._lms.marks_late_work:
             receipt.late = attempt.late

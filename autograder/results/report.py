@@ -49,6 +49,7 @@ def report_html(
         graded=graded,
         unmarked=[standing for standing in graded if standing.unmarked],
         held=[standing for standing in graded if standing.holds],
+        late=[s for s in graded if s.lateness.days or s.lateness.is_penalised],
         median=statistics.median(totals) if totals else None,
         histogram=_histogram(totals, assignment.points),
         questions=[_question_row(items) for items in by_question],

@@ -47,7 +47,7 @@ class Verdict:
 
     def state_of(self, criterion: str) -> str:
         if criterion in self.waiting:
-            return f"Counts only when “{self.waiting[criterion]}” is met"
+            return f"Not counted until “{self.waiting[criterion]}” is met"
         return "Met" if self.criteria[criterion] else "Not met"
 
     def _checklist_line(self, criterion: str) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import zipfile
 from datetime import datetime
 
@@ -312,7 +313,37 @@ def test_a_given_time_stays_with_a_fixed_copy_but_not_with_new_work(me):
         load_assignment(me.course, "a"), grade.Options(confined=False, download=fixed)
     )
     assert me.finals("a") == {"ann": "9"}
-    assert "not been read" in me.grade("a", {"ann.ipynb": work("new")})
+    told = me.grade("a", {"ann.ipynb": work("new")})
+    assert "not been read" in told and "so export again: ann (9 to waiting)" in told
+
+
+@pytest.mark.parametrize("by_itself", [True, False])
+def test_an_old_table_of_times_does_not_make_new_work_early(me, by_itself):
+    def give(day):
+        return me.told(times, me.file(f"student,time\nann,2025-03-{day} 08:00\n"), "a")
+
+    me.settings()
+    me.grade("a", {"ann.ipynb": work()})
+    give(12), give(11)  # One attempt's time can be corrected either way.
+    assert me.finals("a") == {"ann": "9"}
+    if by_itself:
+        (new := me.root / "ann.ipynb").write_bytes(work("new"))
+        options = grade.Options(confined=False, download=new)
+        grade.grade_class(load_assignment(me.course, "a"), options)
+        assert "ann: this notebook replaces the earlier one" in me.capsys.readouterr().out
+    else:
+        me.grade("a", {"ann.ipynb": work("new")})
+        assert "work of that time: ann" in give(11) and me.finals("a") == {"ann": ""}
+    give(13)
+    assert "work of that time: ann" in give(11) and me.finals("a") == {"ann": "7"}
+
+
+def test_work_under_a_wrong_name_can_be_withdrawn(me):
+    me.told(roster, me.file("login,name\nann,Ann\n"))
+    assert "delete submitted/<that name>/a" in me.grade("a", {"anm.ipynb": work()})
+    shutil.rmtree(me.course.submitted("a", "anm"))
+    me.grade("a", {"ann.ipynb": work()})
+    assert me.finals("a") == {"ann": "10"} and me.term("total") == {"ann": ["10"]}
 
 
 def test_a_worksheet_s_time_goes_only_with_the_work_that_it_describes(me):
@@ -339,7 +370,7 @@ def test_moodle_work_of_format_1_keeps_its_final_grade(me):
     receipt = read_receipt(me.course, "a", "Ann")
     receipt.doubt = None
     write_receipt(me.course, "a", receipt)
-    assert "count as on time" in me.grade("a") and me.finals("a") == {"Ann": "10"}
+    assert "no time of handing in: Ann" in me.grade("a") and me.finals("a") == {"Ann": "10"}
 
 
 def test_a_moodle_worksheet_gives_the_groups_of_its_assignment(me):

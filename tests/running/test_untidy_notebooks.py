@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from autograder.course.result import State
-from tests.courses import AUTOMATIC, PCA, init_course, needs_confinement, position, solved
+from tests.courses import AUTOMATIC, PCA, init_course, needs_confinement, position, sheet, solved
 from tests.running.both_sides import both_sides, saved_as_passed
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("untidy")]
@@ -165,6 +165,13 @@ def test_a_slow_line_is_warned_of_before_it_is_stopped(sides):
     told = sides.last_check(notebook)
     assert told.score == sides.grade(notebook).points == AUTOMATIC
     assert not told.ready and "over half of its time limit" in told.text
+
+
+def test_a_blank_notebook_points_to_the_copy_beside_it(sides):
+    (copy := sides.folder / "my work (2).ipynb").touch()
+    assert f"Beside it: {copy.name}" in sides.last_check(sheet().student).text
+    assert "Beside it" not in sides.last_check(solved()).text
+    copy.unlink()
 
 
 def test_a_deleted_written_answer_is_named(sides):

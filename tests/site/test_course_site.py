@@ -88,7 +88,7 @@ def test_the_schedule(built):
 
 def test_the_instructor_is_told_what_is_left_out(built):
     for part in [
-        "Left out: 01-projection, because its chapter is.",
+        "Left out with their chapters: 01-projection",
         "Only in the schedule: 07-nmf",
         "again on Fri 25 Jan 2999, 00:00",
         "our syllabus.md: ../secret_seed.txt is not on the site",

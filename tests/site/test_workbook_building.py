@@ -32,6 +32,7 @@ def test_a_plain_assignment_is_described_without_its_secrets():
         ("written", "why"),
     ]
     assert "private" not in json.dumps(described)
+    assert described["places"][2]["mayHideMore"]
 
 
 @pytest.mark.parametrize(

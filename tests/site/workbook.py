@@ -66,7 +66,7 @@ class WorkbookDriver:
         return self.cell("the scratch cell").locator(".wb-outputs").inner_text()
 
     def score(self):
-        return float(re.search(r"Score: ([\d.]+) of", self.bar.inner_text())[1])
+        return float(re.search(r"Score[ a-z]*: ([\d.]+) of", self.bar.inner_text())[1])
 
     def download(self):
         with self.page.expect_download() as started:

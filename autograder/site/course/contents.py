@@ -52,6 +52,7 @@ class Contents:
     rows: list[Row] = field(default_factory=list)
     pages: dict[str, str] = field(default_factory=dict)  # Markdown, by file name
     files: dict[str, Path] = field(default_factory=dict)  # those that the pages may link to
+    without_chapter: list[str] = field(default_factory=list)  # assignments that are left out
     notes: list[str] = field(default_factory=list)  # for the instructor
 
     @property
@@ -79,6 +80,11 @@ def choose_contents(course: Course, book: dict[int, str], now: datetime) -> Cont
     if faults:
         advice = "To keep a draft off the site, give it a later `opens` date in course.toml."
         raise UserError("\n".join(["The site was not built.", *faults, advice]))
+    if contents.without_chapter:
+        contents.notes.append(
+            f"Left out with their chapters: {', '.join(contents.without_chapter)}. "
+            "To publish one, give it `opens` or `due` in course.toml."
+        )
     contents.rows.sort(key=_place_in_schedule)
     if later := [row.opens for row in contents.rows if row.opens and not row.handout]:
         contents.notes.append(f"Build and upload the site again on {written(min(later))}.")
@@ -105,10 +111,7 @@ def _add_assignment(contents: Contents, course: Course, name: str, now: datetime
     # A built-in assignment has the name of its chapter.
     if name in contents.omitted.values():
         if not (opens or due):
-            contents.notes.append(
-                f"Left out: {name}, because its chapter is. "
-                "To publish it, give it `opens` or `due` in course.toml."
-            )
+            contents.without_chapter.append(name)
             return
         contents.notes.append(f"Kept: {name} has a date, although its chapter is left out.")
     is_open = opens is None or opens <= now

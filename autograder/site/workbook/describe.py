@@ -101,6 +101,7 @@ def _test_fields(test: Test, answer: str | None, checks: str) -> Description:
         "points": test.points,
         "answer": answer,
         "isSpec": bool(test.exercise) and answer == f"{test.exercise}-answer",
+        "mayHideMore": not test.exercise,
         "version": digest([checks, test.released, str(test.points)]),
     }
 

@@ -92,17 +92,10 @@ def _call_in_turn(
         reply = call(shell.user_ns.get(name), arguments, repeat, allows=allows)
         if number == len(calls) or "results" not in reply or os.getpid() != pid:
             break
-        if (size := size + _size(reply["results"])) > _SMALL_BYTES:
+        if (size := size + len(wire.encode(reply))) > _SMALL_BYTES:
             break
         earlier.append(reply)
     return reply
-
-
-def _size(value: Any) -> int:
-    """Return about how many bytes a plain value takes in a reply."""
-    if isinstance(value, np.ndarray):
-        return 8 * value.size + 40
-    return 2 + sum(map(_size, value)) if isinstance(value, list) else sys.getsizeof(value)
 
 
 def _has_memory_left() -> bool:

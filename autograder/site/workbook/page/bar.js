@@ -46,7 +46,8 @@ export class Bar {
       mark.title = `${test.name}: ${mark.dataset.state}`;
       setText(mark.lastChild, `, ${mark.dataset.state}`);
     });
-    setText(this.#score, `Score: ${number(earned)} of ${counted(possible, "automatic point")}`);
+    const title = work.tests.some((test) => test.mayHideMore) ? "Score on the visible tests" : "Score";
+    setText(this.#score, `${title}: ${number(earned)} of ${counted(possible, "automatic point")}`);
     setText(this.#unchecked, unchecked ? ` (${unchecked} to check)` : "");
   }
 

@@ -158,8 +158,10 @@ class Page {
     make("a", { href, download }).click();
     const { earned, possible, unchecked } = this.work.score();
     const empty = this.work.places.filter((place) => place.role === "written" && !this.work.isEdited(place)).length;
+    const partial = this.work.tests.filter((test) => test.mayHideMore).map((test) => test.name);
     const notes = [
       `Hand in ${download}. Its checked answers earn ${number(earned)} of ${number(possible)}.`,
+      partial.length && `The grader may have further tests for ${partial.join(", ")}, so its score may be lower.`,
       unchecked && `It also holds ${counted(unchecked, "answer")} that you have not checked.`,
       empty && `You have left ${counted(empty, "written answer")} empty.`,
     ];
