@@ -8,13 +8,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
 from autograder.course.dates import read_date
 from autograder.course.files import digest_of_files, files_in, write_whole
 from autograder.course.folder import Course
-from autograder.course.settings import Settings
+
+if TYPE_CHECKING:
+    from autograder.course.settings import Settings  # Unpacking a zip does not need NumPy.
 
 TIMESTAMP = "timestamp.txt"
 FOLDER = "folder"
@@ -66,7 +69,7 @@ class Receipt:
     downloaded: float = 0  # when the newest download was saved, if the time comes in another file
     replaced_time: str = ""  # of the work before this one, written like `clock_time`
 
-    def retire_given_time(self, settings: Settings) -> None:
+    def retire_given_time(self, settings: "Settings") -> None:
         """The given time was that of earlier work, so an old table must not bring it back."""
         if self.given_time:
             time = settings.on_the_clock(datetime.fromisoformat(self.given_time))
