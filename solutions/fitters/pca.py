@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from solutions.arrays import Matrix, Vector
-from solutions.fitters.singular import sketched_singular, top_eigenpairs, top_singular
+from solutions.fitters.krylov import suits_lanczos
+from solutions.fitters.singular import (
+    sketched_singular,
+    top_eigenpairs,
+    top_singular,
+    trusted_roots,
+)
 from solutions.fitters.validation import Data, Seed, check_integer, real_matrix
 
 BLOCK_ROWS = 1024
@@ -23,7 +29,10 @@ def exact_pca(X: Data, k: int) -> PCAModel:
     """Return the top k principal components of X, which may be tall or wide."""
     X, mean = _data_and_mean(X, k)
     n, d = X.shape
-    found = top_eigenpairs(_scatter_matrix(X, mean), k) if n >= d else None
+    found = None
+    if n >= d and not suits_lanczos(d, k):
+        scatter, cancelled = _scatter_matrix(X, mean)
+        found = trusted_roots(*top_eigenpairs(scatter, k), cancelled)
     return _model(mean, *(found or top_singular(X - mean, k)), n)
 
 
@@ -44,11 +53,13 @@ def _data_and_mean(X: Data, k: int) -> tuple[Matrix, Vector]:
     return X, np.ones(len(X)) @ X / len(X)
 
 
-def _scatter_matrix(X: Matrix, mean: Vector) -> Matrix:
-    """Return XcᵀXc, centring a block at a time so that X is never copied whole."""
-    # XᵀX - n mean meanᵀ would skip the centring, but cancels to noise on off-centre data.
+def _scatter_matrix(X: Matrix, mean: Vector) -> tuple[Matrix, float]:
+    """Return XcᵀXc without a copy of X, and the size of the term that cancelled in it."""
+    offset = len(X) * float(mean @ mean)
+    if offset <= 0.9 * np.linalg.norm(X) ** 2:  # the subtraction loses at most one digit
+        return X.T @ X - len(X) * np.outer(mean, mean), offset
     blocks = (X[start : start + BLOCK_ROWS] - mean for start in range(0, len(X), BLOCK_ROWS))
-    return np.asarray(sum(block.T @ block for block in blocks))
+    return np.asarray(sum(block.T @ block for block in blocks)), 0
 
 
 def _model(mean: Vector, s: Vector, W: Matrix, n: int) -> PCAModel:
