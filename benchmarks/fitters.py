@@ -1,6 +1,7 @@
 """Time the fitters of `solutions` beside scikit-learn, each with its own default settings.
 
 Run `python -m benchmarks.fitters`, or pick rows: `python -m benchmarks.fitters k-means --scale 1`.
+scikit-learn needs minutes for the two topic models at ten times the rows: `--quick` omits those.
 Only fitting is timed. One function scores both results, and a lower objective is better.
 """
 
@@ -73,6 +74,7 @@ EXACT_PCA = Method(
 METHODS = {
     "pca-tall": EXACT_PCA,
     "pca-wide": EXACT_PCA,
+    "pca-square": EXACT_PCA,
     "pca-randomised": Method(
         lambda X, k, seed: solutions.randomized_pca(X, k, rng=seed).W,
         lambda X, k, seed: PCA(k, svd_solver="randomized", random_state=seed).fit(X).components_.T,
@@ -108,16 +110,43 @@ def two_authors() -> Matrix:
     return solutions.standardize(solutions.tfidf(counts))
 
 
-# For each method: the data's name, its loader, and k.
-PROBLEMS: dict[str, tuple[str, Callable[[], Data], int]] = {
-    "pca-tall": ("digits", lambda: datasets.load_digits()[0], 21),
-    "pca-wide": ("two authors", two_authors, 10),
-    "pca-randomised": ("faces", lambda: datasets.load_faces()[0], 20),
-    "k-means": ("digits", lambda: datasets.load_digits()[0], 10),
-    "nmf": ("face crops", datasets.load_face_crops, 49),
-    "kl-nmf": ("encyclopedia", lambda: datasets.load_encyclopedia().counts, 20),
-    "lda": ("encyclopedia", lambda: datasets.load_encyclopedia().counts, 20),
+class Row(NamedTuple):
+    method: str
+    data: str
+    scale: int
+    k: int
+
+
+LOADERS: dict[str, Callable[[], Data]] = {
+    "digits": lambda: datasets.load_digits()[0],
+    "two authors": two_authors,
+    "ratings": lambda: np.nan_to_num(datasets.load_ratings()[0]),  # an unrated film counts as 0
+    "faces": lambda: datasets.load_faces()[0],
+    "face crops": datasets.load_face_crops,
+    "encyclopedia": lambda: datasets.load_encyclopedia().counts,
 }
+
+
+def both_scales(method: str, data: str, k: int) -> list[Row]:
+    return [Row(method, data, scale, k) for scale in (1, 10)]
+
+
+ROWS = [
+    *both_scales("pca-tall", "digits", 21),
+    *both_scales("pca-wide", "two authors", 10),
+    # No data set is nearly square at both scales.
+    Row("pca-square", "ratings", 1, 20),
+    Row("pca-square", "faces", 10, 49),
+    *both_scales("pca-randomised", "faces", 20),
+    *both_scales("k-means", "digits", 10),
+    *both_scales("nmf", "face crops", 49),
+    *both_scales("kl-nmf", "encyclopedia", 20),
+    *both_scales("lda", "encyclopedia", 20),
+]
+
+
+def is_slow(row: Row) -> bool:
+    return row.data == "encyclopedia" and row.scale > 1
 
 
 def enlarge(X: Data, scale: int) -> Data:
@@ -149,10 +178,10 @@ def measure(
     return min(times) / method.n_seeds, fmean(method.objective(X, result) for result in results)
 
 
-def print_row(name: str, scale: int, clock: Callable[[], float]) -> float:
+def print_row(row: Row, clock: Callable[[], float]) -> float:
     """Measure one row of the table, print it and return its speed-up."""
-    method, (data_name, load, k) = METHODS[name], PROBLEMS[name]
-    X = enlarge(load(), scale)
+    name, data_name, scale, k = row
+    method, X = METHODS[name], enlarge(LOADERS[data_name](), scale)
     their_time, their_loss = measure(method.theirs, method, X, k, clock)
     our_time, our_loss = measure(method.ours, method, X, k, clock)
     print(
@@ -168,20 +197,27 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("methods", nargs="*", help=f"any of {', '.join(METHODS)} (default: all)")
     parser.add_argument("--scale", type=int, choices=(1, 10), help="one size only (default: both)")
+    parser.add_argument("--quick", action="store_true", help="omit the two slowest rows")
     parser.add_argument("--cpu", action="store_true", help="measure CPU time, not wall time")
     args = parser.parse_args(argv)
     if unknown := set(args.methods) - set(METHODS):
         parser.error(f"unknown method: {', '.join(sorted(unknown))}")
+    rows = [
+        row
+        for row in ROWS
+        if row.method in (args.methods or METHODS)
+        and args.scale in (None, row.scale)
+        and not (args.quick and is_slow(row))
+    ]
+    if not rows:
+        parser.error("these options leave no row")
     warnings.simplefilter("ignore", ConvergenceWarning)
     print(
         "| method | data | shape | k | scikit-learn, s | ours, s | speed-up "
         "| their objective | our objective | ours ÷ theirs |\n" + "|---" * 10 + "|"
     )
-    ratios = [
-        print_row(name, scale, time.process_time if args.cpu else time.perf_counter)
-        for name in args.methods or METHODS
-        for scale in ([args.scale] if args.scale else [1, 10])
-    ]
+    clock = time.process_time if args.cpu else time.perf_counter
+    ratios = [print_row(row, clock) for row in rows]
     print(f"\nGeometric mean {geometric_mean(ratios):.2f}×; lowest {min(ratios):.2f}×.")
 
 

@@ -1,16 +1,21 @@
-"""k-means: greedy k-means++ starts, then Lloyd's rounds that skip the rows that cannot move."""
+"""k-means: a greedy k-means++ start, rough rounds, then exact ones that skip most of the rows.
+
+`points` holds each row x as (x, 1, ‖x‖²). One matrix product then gives all squared distances,
+and one gives both the sums and the sizes of the clusters.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from solutions.arrays import Labels, Matrix, Vector
-from solutions.clustering import kmeans_objective, one_hot
+from solutions.clustering import one_hot
 from solutions.fitters.validation import Data, Seed, check_integer, real_matrix
-from solutions.projection import center
 
 BLOCK_ROWS = 2048  # few enough for a block and its distances to stay in the cache
 SAMPLE_ROWS_PER_CLUSTER = 500
+RESOLUTION = 1e-4  # single precision blurs squared distances far below this fraction of ‖x‖²
+SETTLED = 0.002  # rough rounds end when no more than this fraction of the rows move
 
 
 class Clustering(NamedTuple):
@@ -31,47 +36,70 @@ def fit_kmeans(
     check_integer("max_iter", max_iter, 1)
     rng = np.random.default_rng(rng)
     # Far from the origin, ‖x‖² - 2x·m + ‖m‖² would cancel to noise.
-    Xc, mean = center(X)
-    norms = np.vecdot(Xc, Xc)
-    runs = (_one_run(Xc, norms, k, max_iter, rng) for _ in range(n_starts))
-    best = min(runs, key=lambda run: run.objective)
-    return best._replace(M=best.M + mean)
+    mean = np.ones(len(X)) @ X / len(X)
+    points = lift(X, mean)
+    runs = (lloyd(points, _start(points, k, max_iter, rng), max_iter) for _ in range(n_starts))
+    results = (Clustering(labels, M + mean, _objective(points, labels, M)) for labels, M in runs)
+    return min(results, key=lambda result: result.objective)
 
 
-def _one_run(
-    X: Matrix, norms: Vector, k: int, max_iter: int, rng: np.random.Generator
-) -> Clustering:
-    M = plus_plus(X, norms, k, rng)
-    size = max(SAMPLE_ROWS_PER_CLUSTER * k, len(X) // 10)
-    if 2 * size < len(X):
-        # The centres travel most of their way on a sample, where rounds are cheap.
-        sample = rng.choice(len(X), size, replace=False)
-        _, M = lloyd(X[sample], norms[sample], M, max_iter)
-    labels, M = lloyd(X, norms, M, max_iter)
-    blocks = _blocks(np.arange(len(X)))
-    return Clustering(labels, M, sum(kmeans_objective(X[b], labels[b], M) for b in blocks))
+def lift(X: Matrix, origin: Vector) -> Matrix:
+    """Return the rows (x, 1, ‖x‖²), with each x measured from origin."""
+    points = np.empty((len(X), X.shape[1] + 2))
+    Xc = np.subtract(X, origin, out=points[:, :-2])
+    points[:, -2], points[:, -1] = 1, np.vecdot(Xc, Xc)
+    return points
 
 
-def plus_plus(X: Matrix, norms: Vector, k: int, rng: np.random.Generator) -> Matrix:
-    """Return k rows of X as starting centres; norms holds the squared lengths of the rows.
+def _start(points: Matrix, k: int, max_iter: int, rng: np.random.Generator) -> Matrix:
+    """Return centres that have made most of their way cheaply: in single precision, on a sample."""
+    n, total = len(points), points[:, -1].sum()
+    if 1e-20 < total < 1e20:  # well within the range of a float32
+        rough = points.astype(np.float32)
+        chosen, objective = plus_plus(rough, k, rng)
+        if objective > RESOLUTION * total:
+            size = max(SAMPLE_ROWS_PER_CLUSTER * k, n // 10)
+            sample = rough[rng.choice(n, size, replace=False)] if 2 * size < n else rough
+            return _rough_lloyd(sample, rough[chosen, :-2], max_iter).astype(float)
+    return points[plus_plus(points, k, rng)[0], :-2]
+
+
+def plus_plus(points: Matrix, k: int, rng: np.random.Generator) -> tuple[list[int], float]:
+    """Return the indices of k rows to start from, and the objective with those as the centres.
 
     Candidates are drawn in proportion to their squared distance from the centres so far,
     and the one that lowers the objective most is kept.
     """
     n_candidates = 4 + 2 * int(np.log(k))
-    chosen = [int(rng.integers(len(X)))]
-    nearest = _squared_distances(X, norms, X[chosen])[0]
-    for _ in range(k - 1):
-        cumulative = np.cumsum(nearest)
-        candidates = np.searchsorted(cumulative, rng.random(n_candidates) * cumulative[-1])
-        outcomes = np.minimum(nearest, _squared_distances(X, norms, X[candidates]))
+    chosen = [int(rng.integers(len(points)))]
+    nearest = _squared_distances(points, points[chosen, :-2])[0]
+    for draws in rng.random((k - 1, n_candidates)):
+        cumulative = np.abs(nearest).cumsum(dtype=float)
+        candidates = cumulative.searchsorted(draws * cumulative[-1])
+        outcomes = np.minimum(nearest, _squared_distances(points, points[candidates, :-2]))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(candidates[best])
         nearest = outcomes[best]
-    return X[chosen]
+    return chosen, float(nearest.sum())
 
 
-def lloyd(X: Matrix, norms: Vector, M: Matrix, max_iter: int) -> tuple[Labels, Matrix]:
+def _rough_lloyd(points: Matrix, M: Matrix, max_iter: int) -> Matrix:
+    """Return M after Lloyd's rounds in which a tied row joins each of its nearest centres."""
+    members = np.zeros((len(M), len(points)), bool)
+    totals = np.zeros((len(M), points.shape[1]))
+    for _ in range(max_iter):
+        distances = _squared_distances(points, M)
+        previous, members = members, distances == distances.min(axis=0)
+        (moved,) = (members != previous).any(axis=0).nonzero()
+        change = members.take(moved, axis=1).astype(points.dtype) - previous.take(moved, axis=1)
+        totals += change @ points.take(moved, axis=0)
+        M = _means(totals, M)
+        if len(moved) <= SETTLED * len(points):
+            break
+    return M
+
+
+def lloyd(points: Matrix, M: Matrix, max_iter: int) -> tuple[Labels, Matrix]:
     """Return what the exercise `kmeans` returns, with less work (after Hamerly, 2010).
 
     A row's margin is how much further its second centre is than its first. By the triangle
@@ -79,49 +107,62 @@ def lloyd(X: Matrix, norms: Vector, M: Matrix, max_iter: int) -> tuple[Labels, M
     reached 0 the row need not be looked at.
     """
     k = len(M)
-    labels, margins = _nearest_and_margin(X, norms, np.arange(len(X)), M)
-    Z = one_hot(labels, k)
-    sums, sizes = Z.T @ X, Z.sum(axis=0)[:, None]
+    labels, margins = _nearest_and_margin(points, M)
+    totals = one_hot(labels, k).T @ points
     for _ in range(max_iter):
-        previous, M = M, np.divide(sums, sizes, out=M.copy(), where=sizes > 0)
+        previous, M = M, _means(totals, M)
         shifts = np.linalg.norm(M - previous, axis=1)
         margins -= (shifts + shifts.max())[labels]
         rows = np.flatnonzero(margins < 0)
         if len(rows) == 0:
             break
-        nearest, margins[rows] = _nearest_and_margin(X, norms, rows, M)
+        nearest, margins[rows] = _nearest_and_margin(points, M, rows)
         moved = nearest != labels[rows]
         if not moved.any():
             break
         rows, nearest = rows[moved], nearest[moved]
-        change = one_hot(nearest, k) - one_hot(labels[rows], k)
-        sums += change.T @ X[rows]
-        sizes += change.sum(axis=0)[:, None]
+        totals += (one_hot(nearest, k) - one_hot(labels[rows], k)).T @ points[rows]
         labels[rows] = nearest
     return labels, M
 
 
 def _nearest_and_margin(
-    X: Matrix, norms: Vector, rows: np.ndarray, M: Matrix
+    points: Matrix, M: Matrix, rows: np.ndarray | None = None
 ) -> tuple[Labels, Vector]:
     labels, margins = [], []
-    for block in _blocks(rows):
-        distances = _squared_distances(X.take(block, axis=0), norms[block], M)
+    for block in _blocks(len(points if rows is None else rows)):
+        some = points[block] if rows is None else points.take(rows[block], axis=0)
+        distances = _squared_distances(some, M)
         first = distances.min(axis=0)
         nearest = (distances == first).argmax(axis=0)
-        distances[nearest, np.arange(len(block))] = np.inf
+        distances[nearest, np.arange(len(some))] = np.inf
         labels.append(nearest)
-        margins.append(np.sqrt(distances.min(axis=0)) - np.sqrt(first))
+        margins.append(np.sqrt(distances.min(axis=0).clip(0)) - np.sqrt(first.clip(0)))
     return np.concatenate(labels), np.concatenate(margins)
 
 
-def _squared_distances(X: Matrix, norms: Vector, M: Matrix) -> Matrix:
-    """Return the (k, n) matrix of ‖m - x‖² = ‖m‖² - 2m·x + ‖x‖²."""
-    distances = (-2 * M) @ X.T
-    distances += norms
-    distances += np.vecdot(M, M)[:, None]
-    return np.maximum(distances, 0, out=distances)
+def _squared_distances(points: Matrix, M: Matrix) -> Matrix:
+    """Return the (k, n) matrix of -2m·x + ‖m‖² + ‖x‖², which may round to just below 0."""
+    weights = np.empty((len(M), points.shape[1]), points.dtype)
+    weights[:, :-2], weights[:, -2], weights[:, -1] = -2 * M, np.vecdot(M, M), 1
+    return weights @ points.T
 
 
-def _blocks(rows: np.ndarray) -> list[np.ndarray]:
-    return [rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS)]
+def _means(totals: Matrix, M: Matrix) -> Matrix:
+    """Return the means of the clusters whose points add up to totals. An empty one keeps its M."""
+    sums, sizes = totals[:, :-2], totals[:, -2:-1]
+    return np.divide(sums, sizes, out=M.copy(), where=sizes > 0)
+
+
+def _objective(points: Matrix, labels: Labels, M: Matrix) -> float:
+    """Return the exercise `kmeans_objective`, without a copy of all the data."""
+    total = 0.0
+    for block in _blocks(len(points)):
+        residuals = M.take(labels[block], axis=0)
+        residuals -= points[block, :-2]
+        total += float(np.vdot(residuals, residuals))
+    return total
+
+
+def _blocks(n: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS)]

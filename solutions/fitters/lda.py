@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solutions.arrays import Matrix, Vector
-from solutions.fitters.descent import Factors, descend
-from solutions.fitters.plsa import fit_kl_nmf, geometric_leap, share_counts
+from solutions.fitters.descent import Factors, descend, refine, rough_copy
+from solutions.fitters.plsa import geometric_leap, rough_topics, share_counts
 from solutions.fitters.validation import (
     Data,
     Seed,
@@ -19,7 +19,7 @@ from solutions.topics import normalize_rows
 
 START_TOL = 1e-3
 START_ROUNDS = 15
-LOWEST_LOG = -300  # the product of two weights must not underflow to 0
+START_MAX_ITER = 500
 
 
 class LDAModel(NamedTuple):
@@ -52,10 +52,11 @@ def fit_lda(
     eta = 1 / k if eta is None else eta
     check_positive("alpha", alpha)
     check_positive("eta", eta)
+    alpha, eta = float(alpha), float(eta)
     x_log_x = X.data @ np.log(X.data)
 
     # This is the E-step of PLSA with exp E[ln p] in place of each probability p.
-    def step(gamma: Matrix, lam_t: Matrix) -> tuple[float, Factors]:
+    def step(X: Sparse, gamma: Matrix, lam_t: Matrix) -> tuple[float, Factors]:
         Z, mixture_cost = _weights_and_divergence(gamma, alpha)
         Wt, topic_cost = _weights_and_divergence(lam_t.T, eta)
         misfit, (by_document, by_word) = share_counts(X, Z, Wt.T)
@@ -64,11 +65,15 @@ def fit_lda(
 
     # Sparse priors lock a word into its first topic, so let the topics form without them.
     # Which start ends lower depends on how far the documents mix their topics: try both.
-    Z, W, _ = fit_kl_nmf(X, k, tol=START_TOL, rng=rng)
-    starts = [(Z, W * Z.sum(axis=0)), _one_topic_each(X, Z, eta)]
-    runs = (descend(step, geometric_leap, (alpha + A, eta + B), max_iter, tol) for A, B in starts)
-    (gamma, lam_t), losses = min(runs, key=lambda run: run[1][-1])
-    return LDAModel(normalize_rows(gamma), normalize_rows(lam_t.T), gamma, lam_t.T, losses)
+    (Z, W), _ = rough_topics(X, k, START_MAX_ITER, START_TOL, rng)
+    starts = [(alpha + A, eta + B) for A, B in [(Z, W), _one_topic_each(X, Z, eta)]]
+    # Extreme priors make weights that are too small for single precision, or a loss that cancels.
+    X_rough = rough_copy(X) if all(1e-3 <= prior <= 10 for prior in (alpha, eta)) else X
+    runs = (descend(step, geometric_leap, X_rough, start, max_iter, tol) for start in starts)
+    best = min(runs, key=lambda run: run[1][-1])
+    (gamma, lam_t), losses = refine(step, geometric_leap, X, best, max_iter, tol)
+    theta, beta = normalize_rows(gamma), normalize_rows(lam_t.T)
+    return LDAModel(theta, beta, gamma, lam_t.T, losses)
 
 
 def _one_topic_each(X: Sparse, Z: Matrix, eta: float) -> Factors:
@@ -89,11 +94,12 @@ def _weights_and_divergence(posterior: Matrix, prior: float) -> tuple[Matrix, fl
     from scipy.special import digamma, gammaln
 
     n, size = posterior.shape
-    totals = posterior.sum(axis=1, keepdims=True)
-    expected_log = digamma(posterior) - digamma(totals)
+    totals = posterior.sum(axis=1, keepdims=True, dtype=float)
+    expected_log = digamma(posterior) - digamma(totals).astype(posterior.dtype)
     divergence = (
-        np.sum((posterior - prior) * expected_log)
-        + (gammaln(totals).sum() - gammaln(posterior).sum())
+        np.sum((posterior - prior) * expected_log, dtype=float)
+        + (gammaln(totals).sum() - gammaln(posterior).sum(dtype=float))
         - n * (gammaln(size * prior) - size * gammaln(prior))
     )
-    return np.exp(np.maximum(expected_log, LOWEST_LOG)), float(divergence)
+    lowest = 0.42 * np.log(np.finfo(posterior.dtype).tiny)  # two weights must not multiply to 0
+    return np.exp(np.maximum(expected_log, lowest)), float(divergence)

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from solutions.arrays import Matrix, Vector
-from solutions.fitters.descent import Factorization, Factors, descend, svd_start
+from solutions.fitters.descent import (
+    Descent,
+    Factorization,
+    Factors,
+    descend,
+    join_losses,
+    rough_copy,
+    svd_start,
+)
 from solutions.fitters.validation import Data, Seed, Sparse, sparse_counts
 from solutions.topics import normalize_rows
 
@@ -14,7 +22,7 @@ BLOCK_ENTRIES = 4096  # few enough for their rows of both factors to stay in the
 
 # EM multiplies, so a probability near 0 takes very long to recover. A small pseudo-count keeps
 # each one within reach while the topics form; a negligible one then removes the bias.
-PSEUDO_COUNTS = (1e-4, 1e-12)
+ROUGH_PSEUDO_COUNT, FINAL_PSEUDO_COUNT = 1e-4, 1e-12
 
 
 class TopicModel(NamedTuple):
@@ -34,16 +42,11 @@ def fit_plsa(
     negative log-likelihood plus a constant. An empty document gets the uniform mixture.
     """
     X = sparse_counts(X)
-    Z, W = svd_start(X, k, np.random.default_rng(rng))
-    factors = Z + Z.mean(), W + W.mean()
-    stages = []
-    for pseudo_count in PSEUDO_COUNTS:
-        step = partial(_em_step, X, pseudo_count * X.data.mean())
-        factors, losses = descend(step, geometric_leap, factors, max_iter, tol)
-        stages.append(losses)
-    return TopicModel(
-        normalize_rows(factors[0]), normalize_rows(factors[1].T), np.concatenate(stages)
-    )
+    factors, rough = rough_topics(X, k, max_iter, tol, rng)
+    step = partial(_em_step, FINAL_PSEUDO_COUNT * float(X.data.mean()))
+    (by_document, by_word), final = descend(step, geometric_leap, X, factors, max_iter, tol)
+    theta, beta = normalize_rows(by_document), normalize_rows(by_word.T)
+    return TopicModel(theta, beta, join_losses(rough, final))
 
 
 def fit_kl_nmf(
@@ -58,6 +61,13 @@ def fit_kl_nmf(
     return Factorization(X.sum(axis=1)[:, None] * theta, beta.T, losses)
 
 
+def rough_topics(X: Sparse, k: int, max_iter: int, tol: float, rng: Seed) -> Descent:
+    """Return the expected counts by document and by word after the first stage, and its losses."""
+    Z, W = svd_start(X, k, np.random.default_rng(rng))
+    step = partial(_em_step, ROUGH_PSEUDO_COUNT * float(X.data.mean()))
+    return descend(step, geometric_leap, rough_copy(X), (Z + Z.mean(), W + W.mean()), max_iter, tol)
+
+
 def share_counts(X: Sparse, Z: Matrix, W: Matrix) -> tuple[float, Factors]:
     """Share each count X[i, j] among the topics t in proportion to Z[i, t] W[j, t].
 
@@ -65,24 +75,32 @@ def share_counts(X: Sparse, Z: Matrix, W: Matrix) -> tuple[float, Factors]:
     (d, k). Y is computed only where X is not 0, so the cost is k for each stored count.
     """
     rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
-    ratio = X.copy()
+    ratios = np.empty_like(X.data)
     for start in range(0, X.nnz, BLOCK_ENTRIES):
         block = slice(start, start + BLOCK_ENTRIES)
-        ratio.data[block] /= np.vecdot(Z.take(rows[block], 0), W.take(X.indices[block], 0))
-    return float(X.data @ np.log(ratio.data)), (Z * (ratio @ W), W * (ratio.T @ Z))
+        terms = Z.take(rows[block], axis=0)
+        terms *= W.take(X.indices[block], axis=0)
+        ratios[block] = X.data[block] / row_sums(terms)
+    R = type(X)((ratios, X.indices, X.indptr), shape=X.shape)
+    return float(np.sum(X.data * np.log(ratios), dtype=float)), (Z * (R @ W), W * (R.T @ Z))
+
+
+def row_sums(A: Matrix | Sparse) -> Vector:
+    """Return A.sum(axis=1), several times faster when the rows are short."""
+    return A @ np.ones(A.shape[1], A.dtype)
 
 
 def geometric_leap(new: Matrix, old: Matrix, momentum: float) -> Matrix:
     """Carry on past new in a straight line in logarithms, which keeps every entry positive."""
-    return new * (new / old) ** momentum
+    return new * np.exp(momentum * np.log(new / old))  # faster than a power
 
 
 def _em_step(
-    X: Sparse, pseudo_count: float, by_document: Matrix, by_word: Matrix
+    pseudo_count: float, X: Sparse, by_document: Matrix, by_word: Matrix
 ) -> tuple[float, Factors]:
     """Turn expected counts into probabilities (M-step), and those into new counts (E-step)."""
-    Z = X.sum(axis=1)[:, None] * normalize_rows(by_document)
-    W = by_word / by_word.sum(axis=0)
+    Z = by_document * (row_sums(X) / row_sums(by_document))[:, None]
+    W = by_word / by_word.sum(axis=0, dtype=float).astype(X.dtype)
     # ZWᵀ has the same total as X, so the terms -x + y of the KL divergence cancel.
     loss, (by_document, by_word) = share_counts(X, Z, W)
     return loss, (by_document + pseudo_count, by_word + pseudo_count)

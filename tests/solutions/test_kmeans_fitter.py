@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from labkit.datasets import load_digits
 from solutions import fit_kmeans, kmeans, update_centers
-from solutions.fitters.clusters import lloyd
+from solutions.fitters.clusters import lift, lloyd
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 def test_skipping_rows_changes_nothing(n_iter, rng):
     X = rng.normal(size=(5000, 3))
     start = np.vstack([X[:6], [50, 50, 50]])
-    labels, M = lloyd(X, np.sum(X**2, axis=1), start, n_iter)
+    labels, M = lloyd(lift(X, np.zeros(3)), start, n_iter)
     slow_labels, slow_M = kmeans(X, start, n_iter)
     assert_array_equal(labels, slow_labels)
     assert_allclose(M, slow_M)
