@@ -16,15 +16,18 @@ TIE = 1e-9  # eigenvalues that differ by this fraction of the top one may be equ
 def sketch(
     A: Matrix | Sparse, width: int, n_iter: int, rng: np.random.Generator
 ) -> tuple[Matrix, Matrix]:
-    """Return (Q, QAᵀ), where Q is an orthonormal basis of GA, GA(AᵀA), ... for a random G."""
+    """Return (Q, QAᵀ), where Q is an orthonormal basis of GA, GA(AᵀA), ... for a random G.
+
+    Only the products with A take its precision.
+    """
     n, d = A.shape
     Q = np.empty((0, d))
-    coordinates = [rng.standard_normal((width, n))]
+    coordinates = [rng.standard_normal((width, n)).astype(A.dtype)]
     for _ in range(n_iter):
-        block = _new_directions(coordinates[-1] @ A, Q)
+        block = _new_directions((coordinates[-1] @ A).astype(float), Q)
         Q = np.vstack([Q, block])
-        coordinates.append(block @ A.T)
-    return Q, np.vstack(coordinates[1:])
+        coordinates.append(block.astype(A.dtype) @ A.T)
+    return Q, np.vstack(coordinates[1:], dtype=float)
 
 
 def suits_lanczos(size: int, k: int) -> bool:

@@ -8,6 +8,7 @@ from solutions.arrays import Matrix, Vector
 from solutions.fitters.krylov import suits_lanczos
 from solutions.fitters.singular import (
     sketched_singular,
+    suits_sketch,
     top_eigenpairs,
     top_singular,
     trusted_roots,
@@ -43,8 +44,25 @@ def randomized_pca(X: Data, k: int, *, n_iter: int = 4, rng: Seed = 0) -> PCAMod
     """
     X, mean = _data_and_mean(X, k)
     check_integer("n_iter", n_iter, 1)
-    s, W = sketched_singular(X - mean, k, n_iter, np.random.default_rng(rng))
-    return _model(mean, s, W, len(X))
+    rng = np.random.default_rng(rng)
+    if not suits_sketch(X, k, n_iter):
+        return exact_pca(X, k)
+    found = _single_precision_sketch(X, mean, k, n_iter, rng)
+    return _model(mean, *(found or sketched_singular(X - mean, k, n_iter, rng)), len(X))
+
+
+def _single_precision_sketch(
+    X: Matrix, mean: Vector, k: int, n_iter: int, rng: np.random.Generator
+) -> tuple[Vector, Matrix] | None:
+    """Return (s, V) in about half the time, or None where single precision is too coarse."""
+    with np.errstate(over="ignore"):
+        Xc = np.subtract(X, mean, out=np.empty_like(X, np.float32))
+        total = float(np.linalg.norm(Xc)) ** 2
+    if not 1e-20 < total < 1e20:  # well within the range of a float32
+        return None
+    s, V = sketched_singular(Xc, k, n_iter, rng)
+    # The sketch of data that is nearly of rank k is exact, and should keep all its digits.
+    return (s, V) if s @ s < 0.99 * total else None
 
 
 def _data_and_mean(X: Data, k: int) -> tuple[Matrix, Vector]:

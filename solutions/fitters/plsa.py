@@ -18,7 +18,7 @@ from solutions.fitters.descent import (
 from solutions.fitters.validation import Data, Seed, Sparse, sparse_counts
 from solutions.topics import normalize_rows
 
-BLOCK_ENTRIES = 4096  # few enough for their rows of both factors to stay in the cache
+BLOCK_ENTRIES = 8192  # few enough for their rows of both factors to stay in the cache
 
 # EM multiplies, so a probability near 0 takes very long to recover. A small pseudo-count keeps
 # each one within reach while the topics form; a negligible one then removes the bias.

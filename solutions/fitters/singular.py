@@ -26,6 +26,11 @@ def top_singular(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     return s, vectors if n >= d else ((vectors / s).T @ X).T
 
 
+def suits_sketch(X: Matrix | Sparse, k: int, n_iter: int) -> bool:
+    """Return whether a sketch costs less than the exact answer."""
+    return not isinstance(X, np.ndarray) or 2 * (k + OVERSAMPLING) * n_iter < min(X.shape)
+
+
 def sketched_singular(
     X: Matrix | Sparse, k: int, n_iter: int, rng: np.random.Generator
 ) -> tuple[Vector, Matrix]:
@@ -36,8 +41,8 @@ def sketched_singular(
     """
     n, d = X.shape
     width = k + OVERSAMPLING
-    if isinstance(X, np.ndarray) and 2 * width * n_iter >= min(n, d):
-        return top_singular(X, k)  # a sketch this large costs more than the exact answer
+    if not suits_sketch(X, k, n_iter):
+        return top_singular(X, k)
     # The basis lives on the shorter side of X, where orthonormalising is cheap.
     if n >= d:
         basis, coordinates = sketch(X, width, n_iter, rng)

@@ -13,6 +13,7 @@ from sklearn.decomposition import NMF, LatentDirichletAllocation
 
 import solutions as s
 from labkit.datasets import load_digits, load_encyclopedia
+from solutions.fitters import descent
 from solutions.fitters.hals import hals_sweep
 
 pytestmark = pytest.mark.filterwarnings(
@@ -95,6 +96,23 @@ def test_lda_survives_tiny_priors_and_weights(counts):
 @pytest.mark.parametrize("form", [csr_array, csc_array, coo_matrix, np.ndarray.tolist])
 def test_every_container_gives_the_same_loss(fit, form, counts):
     assert_allclose(fit(form(counts), 4).losses[-1], fit(counts, 4).losses[-1], rtol=1e-6)
+
+
+@every_fitter
+@pytest.mark.parametrize("scale", [1e-30, 1e-5, 1, 1e4])
+def test_single_precision_steps_do_not_show_in_the_result(fit, scale, counts, monkeypatch):
+    expected = fit(scale * counts, 4)
+    monkeypatch.setattr(descent, "FEW_ENTRIES", 0)
+    model = fit(scale * counts, 4)
+    assert all(part.dtype == float for part in model)
+    assert (np.diff(model.losses) <= 0).all()
+    assert_allclose(model.losses[-1], expected.losses[-1], rtol=1e-4)
+
+
+def test_an_exact_factorisation_is_found_beyond_single_precision(rng):
+    Z, W = (rng.random((size, 4)) * (rng.random((size, 4)) < 0.5) for size in (150, 100))
+    model = s.fit_nmf(Z @ W.T, 4)
+    assert_allclose(model.Z @ model.W.T, Z @ W.T, atol=1e-6)
 
 
 @every_fitter

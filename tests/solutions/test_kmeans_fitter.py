@@ -32,6 +32,13 @@ def test_planted_clusters_are_found_even_one_too_rare_to_be_sampled(offset, rng,
     assert adjusted_rand_score(fit_kmeans(X, 4).labels, truth) == 1
 
 
+@pytest.mark.parametrize(("scale", "gap"), [(1e-40, 50), (1e40, 50), (1, 1e6)])
+def test_clusters_that_single_precision_cannot_tell_apart(scale, gap, rng):
+    truth = np.repeat(range(4), 50)
+    X = np.array([[0, 0], [0, 30], [gap, 0], [gap, 30]])[truth] + rng.normal(size=(200, 2))
+    assert adjusted_rand_score(fit_kmeans(scale * X, 4).labels, truth) == 1
+
+
 def test_restarts_reach_scikit_learns_objective():
     X = load_digits()[0]
     best = fit_kmeans(X, 10, n_starts=10).objective

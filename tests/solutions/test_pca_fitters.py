@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import diags_array
 from sklearn.decomposition import PCA
 
 from labkit.datasets import load_digits, load_faces
 from solutions import exact_pca, random_subspace, randomized_pca, subspace_loss
+from solutions.fitters.krylov import lanczos
+from solutions.fitters.singular import top_eigenpairs
 
 pytestmark = pytest.mark.filterwarnings("error")
 both_fitters = pytest.mark.parametrize("fit", [exact_pca, randomized_pca])
@@ -73,6 +76,33 @@ def test_tied_variances(k):
         assert_allclose(model.W.T @ model.W, np.eye(k), atol=1e-12)
 
 
+@pytest.mark.parametrize("shape", [(1150, 1100), (1100, 1150)], ids=["tall", "wide"])
+def test_large_square_data_is_exact_too(shape, rng):
+    values = 1 / np.arange(1, 200)
+    X, V = planted(shape, values, rng)
+    model = exact_pca(X, 5)
+    assert column_errors(model.W, V[:, :5]).max() < 1e-12
+    assert_allclose(model.variances * len(X), values[:5] ** 2, rtol=1e-13)
+
+
+@pytest.mark.parametrize("copies", [1, 3, 12])
+@pytest.mark.parametrize("scale", [1e-60, 1, 1e140])
+def test_iteration_misses_no_copy_of_a_repeated_value(copies, scale):
+    values = scale * np.concatenate([np.ones(copies), 0.9 ** np.arange(1, 1000)])
+    A, expected = diags_array(values), values[13::-1] ** 2
+    assert_allclose(top_eigenpairs((A @ A).toarray()[:300, :300], 14)[0], expected, rtol=1e-13)
+    if copies == 12:
+        assert lanczos(A, 14) is None
+    else:
+        assert_allclose(lanczos(A, 14)[0], expected, rtol=1e-13)
+
+
+def test_lanczos_stays_orthonormal_when_the_rank_runs_out():
+    values, V = lanczos(diags_array(np.pad([3.0, 2], (0, 400))), 5)
+    assert_allclose(values, [0, 0, 0, 4, 9], atol=1e-13)
+    assert_allclose(V.T @ V, np.eye(5), atol=1e-14)
+
+
 @pytest.mark.parametrize("transpose", [False, True])
 def test_randomized_pca_is_nearly_optimal_and_repeatable(transpose):
     X = load_faces()[0].T if transpose else load_faces()[0]
@@ -81,4 +111,5 @@ def test_randomized_pca_is_nearly_optimal_and_repeatable(transpose):
     best = subspace_loss(Xc, exact_pca(X, 20).W).sum()
     assert best < subspace_loss(Xc, model.W).sum() < best * 1.0001
     assert_allclose(model.variances, (Xc @ model.W).var(axis=0), rtol=1e-3)
+    assert_allclose(model.W.T @ model.W, np.eye(20), atol=1e-12)
     assert_array_equal(model.W, randomized_pca(X, 20, rng=np.random.default_rng(1)).W)
