@@ -52,7 +52,7 @@ def fit_lda(
     eta = 1 / k if eta is None else eta
     check_positive("alpha", alpha)
     check_positive("eta", eta)
-    alpha, eta = float(alpha), float(eta)
+    alpha, eta = float(alpha), float(eta)  # a NumPy scalar would force double precision
     x_log_x = X.data @ np.log(X.data)
 
     # This is the E-step of PLSA with exp E[ln p] in place of each probability p.
