@@ -86,7 +86,9 @@ def _arpack_eigenpairs(gram: Matrix, k: int) -> tuple[Vector, Matrix] | None:
         rest = LinearOperator(
             gram.shape, lambda v: gram @ v / unit - V @ (values * (v @ V)), dtype=float
         )
-        (following,), _ = eigsh(rest, 1, which="LA", v0=starts[1], tol=TIE, maxiter=30)
+        (following,) = eigsh(
+            rest, 1, which="LA", v0=starts[1], tol=TIE, maxiter=30, return_eigenvectors=False
+        )
     except ArpackError:
         return None
     return (values * unit, V) if following < (1 - TIE) * values[0] else None
