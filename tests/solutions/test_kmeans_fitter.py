@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from labkit.datasets import load_digits
 from solutions import fit_kmeans, kmeans, update_centers
-from solutions.fitters.clusters import lloyd
+from solutions.fitters.clusters import lift, lloyd
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 def test_skipping_rows_changes_nothing(n_iter, rng):
     X = rng.normal(size=(5000, 3))
     start = np.vstack([X[:6], [50, 50, 50]])
-    labels, M = lloyd(X, np.sum(X**2, axis=1), start, n_iter)
+    labels, M = lloyd(lift(X, np.zeros(3)), start, n_iter)
     slow_labels, slow_M = kmeans(X, start, n_iter)
     assert_array_equal(labels, slow_labels)
     assert_allclose(M, slow_M)
@@ -30,6 +30,13 @@ def test_planted_clusters_are_found_even_one_too_rare_to_be_sampled(offset, rng,
     truth = np.repeat(range(4), [4000, 3000, 2000, 2])
     X = frozen(np.diag([30, 30, 30, 3000])[truth] + rng.normal(size=(len(truth), 4)) + offset)
     assert adjusted_rand_score(fit_kmeans(X, 4).labels, truth) == 1
+
+
+@pytest.mark.parametrize(("scale", "gap"), [(1e-40, 50), (1e40, 50), (1, 1e6)])
+def test_clusters_that_single_precision_cannot_tell_apart(scale, gap, rng):
+    truth = np.repeat(range(4), 50)
+    X = np.array([[0, 0], [0, 30], [gap, 0], [gap, 30]])[truth] + rng.normal(size=(200, 2))
+    assert adjusted_rand_score(fit_kmeans(scale * X, 4).labels, truth) == 1
 
 
 def test_restarts_reach_scikit_learns_objective():
