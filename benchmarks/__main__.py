@@ -10,5 +10,5 @@ import solutions
 
 for package in (autograder, labkit, solutions):
     compileall.compile_dir(package.__path__[0], quiet=1)
-for name in ("grading", "scaling", "marking", "everyday", "fitters", "site", "workbook"):
+for name in ("grading", "scaling", "marking", "everyday", "fitters", "site", "reading", "workbook"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

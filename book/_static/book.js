@@ -1,3 +1,8 @@
+// The theme chooses light or dark only after the page is drawn, which then flashes and is styled twice.
+if ((document.documentElement.dataset.mode ||= "auto") === "auto") {
+  document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
 // A formula, table or listing that is wider than the screen scrolls. Show that, and let the keyboard reach it.
 addEventListener("DOMContentLoaded", () => {
   function mark(box) {
@@ -9,7 +14,7 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   const boxes = document.querySelectorAll("div.math > mjx-container, .pst-scrollable-table-container, .highlight pre");
-  const observer = new ResizeObserver((changes) => requestAnimationFrame(() => changes.forEach(({ target }) => mark(target))));
+  const observer = new ResizeObserver((changes) => changes.forEach(({ target }) => mark(target)));
   for (const box of boxes) {
     observer.observe(box);
     box.addEventListener("scroll", () => mark(box), { passive: true });

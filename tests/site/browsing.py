@@ -7,6 +7,18 @@ import numpy as np
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
 NO_FORMULAS = {"body": ".math { display: none !important }", "content_type": "text/css"}
+# The sum of every layout shift, from the request until the reader has scrolled up and then down.
+LAYOUT_SHIFT = """async () => {
+  const shifts = [];
+  const observer = new PerformanceObserver((list) => shifts.push(...list.getEntries()));
+  observer.observe({ type: "layout-shift", buffered: true });
+  for (const screens of [0, -1, -1, -1, 4, 1, 1, 0]) {
+    scrollBy(0, screens * 0.9 * innerHeight);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await document.fonts.ready;
+  }
+  return [...shifts, ...observer.takeRecords()].reduce((total, { value }) => total + value, 0);
+}"""
 
 
 @contextmanager

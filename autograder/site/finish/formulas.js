@@ -30,10 +30,12 @@ function typesetPage(sources) {
     adaptor.setAttribute(adaptor.firstChild(item.typesetRoot), "aria-hidden", "true");
     // No style needs these attributes, and a chapter has thousands.
     const drawn = adaptor.outerHTML(item.typesetRoot).replace(/ (class="(MathJax|mjx-[ni])"|texclass="\w+")/g, "");
+    const [, start, drawing, end] = drawn.match(/^(<[^>]*>)([^]*)(<\/mjx-container>)$/);
+    const size = chtml.getBBox(item, page);
     return {
-      html: drawn.replace(/<\/mjx-container>$/, (end) => `<mjx-assistive-mml>${spoken}</mjx-assistive-mml>${end}`),
+      html: start + framed(`${drawing}<mjx-assistive-mml>${spoken}</mjx-assistive-mml>`, size) + end,
       text: plainText(item.root).trim(),
-      width: display ? Number(chtml.getBBox(item, page).w.toFixed(2)) : 0,
+      width: display ? rounded(size.w) : 0,
       fault: faultIn(item.root),
     };
   }
@@ -44,6 +46,15 @@ function typesetPage(sources) {
     return typeset.get(source);
   });
   return { formulas, rules: adaptor.textContent(chtml.styleSheet(page)).split(/(?<=\})\s+/) };
+}
+
+const rounded = (length) => Number(length.toFixed(2));
+
+/** Give a formula's width, height and depth in em, so that book.css can keep its place before it is laid out. */
+function framed(html, { w, h, d, pwidth }) {
+  // The size is not known if a \tag fills the line, or if a character is not in MathJax's fonts.
+  if (pwidth || html.includes("<mjx-utext")) return html;
+  return `<mjx-frame style="--w:${rounded(w)};--h:${rounded(h)};--d:${rounded(d)}">${html}</mjx-frame>`;
 }
 
 function faultIn(root) {
