@@ -16,6 +16,9 @@ from autograder.site.finish.steps import finish_pages
 from autograder.site.questions import QuestionDirective
 from autograder.site.workbook.extension import add_workbook
 
+REPLACED_SCRIPTS = ["mathjax", "sphinx_highlight"]  # by finish/formulas.py and finish/search.py
+SCRIPT_CLASSES = {"togglebutton": {"toggle", "dropdown"}, "design-tabs": {"sd-tab-set"}}
+
 
 def _configure(app: Sphinx, config: Config) -> None:
     config.templates_path = [str(Path(__file__).with_name("templates"))]
@@ -48,10 +51,15 @@ def _number_chapters(app: Sphinx, env: BuildEnvironment) -> Iterable[str]:
     return []
 
 
-def _fix_page(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
-    # finish/formulas.py does MathJax's work.
+def _drop_scripts(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """A page waits for each script in its head, so keep only those that have work to do."""
+    classes = set(" ".join(re.findall(r'class="([^"]*)"', context.get("body", ""))).split())
+    idle = [*REPLACED_SCRIPTS, *(s for s, served in SCRIPT_CLASSES.items() if not served & classes)]
     scripts = context["script_files"]
-    scripts[:] = [script for script in scripts if "mathjax" not in str(script.filename)]
+    scripts[:] = [one for one in scripts if not any(word in str(one.filename) for word in idle)]
+
+
+def _fix_page(app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any) -> None:
     if body := context.get("body"):
         # Names, punctuation and spaces have no colour, and their tags are half of a listing.
         body = re.sub(r'<span class="[npw]">([^<]*)</span>', r"\1", body)
@@ -73,6 +81,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-resolved", downloads.offer_download)
     app.connect("html-page-context", downloads.add_download_button, priority=900)
     app.connect("html-page-context", add_workbook)
+    app.connect("html-page-context", _drop_scripts, priority=900)
     app.connect("html-page-context", _fix_page, priority=900)
     app.connect("build-finished", downloads.write_downloads)
     app.connect("build-finished", finish_pages)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 import numpy as np
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
-NO_FORMULAS = {"body": ".math { display: none !important }", "content_type": "text/css"}
 # The sum of every layout shift, from the request until the reader has scrolled up and then down.
 LAYOUT_SHIFT = """async () => {
   const shifts = [];
@@ -22,7 +21,7 @@ LAYOUT_SHIFT = """async () => {
 
 
 @contextmanager
-def visit(browser, site_url, name, maths=True, **options):
+def visit(browser, site_url, name, anchor="", **options):
     """Yield the loaded page. Fail on a script error, a missing file or an outside request."""
     faults = []
 
@@ -33,12 +32,10 @@ def visit(browser, site_url, name, maths=True, **options):
     with browser.new_context(reduced_motion="reduce", **options) as context:
         context.set_default_timeout(60_000)
         context.route(re.compile(f"^(?!{re.escape(site_url)})"), refuse)
-        if not maths:  # Laying out the formulas is most of a page's loading time.
-            context.route("**/formulas.css*", lambda route: route.fulfill(**NO_FORMULAS))
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
         page.on("response", lambda r: r.status < 400 or faults.append(f"{r.status}: {r.url}"))
-        page.goto(f"{site_url}{name}.html")
+        page.goto(f"{site_url}{name}.html{anchor}")
         yield page
     assert not faults, faults
 

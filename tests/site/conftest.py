@@ -68,7 +68,7 @@ def open_figure(browser, site_url):
     with ExitStack() as stack:
 
         def open_figure(page_name, figure_name, **options):
-            page = stack.enter_context(visit(browser, site_url, page_name, maths=False, **options))
+            page = stack.enter_context(visit(browser, site_url, page_name, **options))
             return FigureDriver(page, figure_name)
 
         yield open_figure

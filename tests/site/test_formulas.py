@@ -23,3 +23,10 @@ def test_a_mistake_in_a_formula_is_named_in_every_build(tmp_path):
             r"Unknown command \lVret, in the formula \(\lVret x\)",
             r"Extra open brace or missing close brace, in the formula \(x^{2\)",
         ]
+
+
+def test_only_a_formula_of_known_size_has_a_frame(tmp_path):
+    sources = [r"\(x_i\)", r"\[x \tag{1}\]", r"\(\text{€}\)"]
+    page = LexborHTMLParser("".join(f'<p class="math notranslate">{tex}</p>' for tex in sources))
+    formulas.typeset({"page": page}, tmp_path / "site", tmp_path / "cache")
+    assert [len(box.css("mjx-frame")) for box in page.css(".math")] == [1, 0, 0]

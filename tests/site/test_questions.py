@@ -92,7 +92,7 @@ def test_the_search_reads_a_question_but_not_its_answer(site):
 
 
 def test_a_reader_checks_a_choice_by_keyboard(browser, site_url):
-    with visit(browser, site_url, "03-pca", maths=False, color_scheme="dark", **PHONE) as page:
+    with visit(browser, site_url, "03-pca", color_scheme="dark", **PHONE) as page:
         question = page.locator("#q-pca-centre")
         wrong, right, _ = question.locator("summary").all()
         colours = "letters => letters.map((letter) => getComputedStyle(letter).color)"

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.site.browsing import PHONE, FigureDriver, visit
+from tests.site.browsing import LAYOUT_SHIFT, PHONE, FigureDriver, visit
 from tests.site.test_pages import UNRENDERED, accessibility_faults
 
 
@@ -65,6 +65,28 @@ def test_the_text_is_set_in_the_books_typeface(chapter):
     faces = "[...document.fonts].filter((face) => face.status == 'loaded').map((f) => f.family)"
     assert "Literata" in chapter.evaluate(faces)
     expect(chapter.locator("article p").first).to_have_css("font-family", re.compile("^Literata"))
+
+
+def test_a_formula_off_the_screen_waits_in_a_frame_of_its_size_and_can_be_heard(chapter):
+    drawings = chapter.locator("article section > p mjx-math")
+    assert not drawings.last.evaluate("node => node.checkVisibility({contentVisibilityAuto: true})")
+    tree = chapter.context.new_cdp_session(chapter).send("Accessibility.getFullAXTree")["nodes"]
+    assert sum(node["role"]["value"] == "MathMLMath" for node in tree) >= drawings.count()
+    misfit = """async (drawings) => {
+      drawings.forEach((drawing) => drawing.offsetWidth);
+      await document.fonts.ready;
+      return Math.max(...drawings.flatMap((drawing) => {
+        const [inner, frame] = [drawing, drawing.parentElement].map((n) => n.getBoundingClientRect());
+        return ["left", "right", "bottom"].map((side) => Math.abs(inner[side] - frame[side]));
+      }));
+    }"""
+    assert drawings.evaluate_all(misfit) < 3
+
+
+def test_a_link_to_the_middle_of_a_chapter_lands_there_and_nothing_jumps(browser, site_url):
+    with visit(browser, site_url, "04-svd", "#subspace-iteration", **PHONE) as page:
+        assert 0 < page.locator(":target").bounding_box()["y"] < 100
+        assert page.evaluate(LAYOUT_SHIFT) < 0.02
 
 
 def test_the_dark_theme_has_dark_figures_and_true_photographs(browser, site_url):
