@@ -20,3 +20,18 @@ addEventListener("DOMContentLoaded", () => {
     box.addEventListener("scroll", () => mark(box), { passive: true });
   }
 });
+
+// The theme marks a section in the contents when its heading passes. A link to a theorem passes none.
+for (const event of ["DOMContentLoaded", "hashchange"]) {
+  addEventListener(event, () => {
+    const target = document.getElementById(location.hash.slice(1));
+    const links = [...document.querySelectorAll("#pst-page-toc-nav a")];
+    const current = links.findLast((link) => document.getElementById(link.hash.slice(1))?.contains(target));
+    if (!current) return;
+    for (const link of links) {
+      link.classList.toggle("active", link === current);
+      link.ariaCurrent = link === current ? "true" : null;
+      link.parentElement.classList.toggle("active", link.parentElement.contains(current));
+    }
+  });
+}

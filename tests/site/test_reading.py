@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser import CHROMIUM
 from tests.site.browsing import LAYOUT_SHIFT, PHONE, FigureDriver, visit
 from tests.site.test_pages import UNRENDERED, accessibility_faults
 
@@ -67,11 +68,9 @@ def test_the_text_is_set_in_the_books_typeface(chapter):
     expect(chapter.locator("article p").first).to_have_css("font-family", re.compile("^Literata"))
 
 
-def test_a_formula_off_the_screen_waits_in_a_frame_of_its_size_and_can_be_heard(chapter):
+def test_a_formula_off_the_screen_waits_in_a_frame_of_its_size(chapter):
     drawings = chapter.locator("article section > p mjx-math")
     assert not drawings.last.evaluate("node => node.checkVisibility({contentVisibilityAuto: true})")
-    tree = chapter.context.new_cdp_session(chapter).send("Accessibility.getFullAXTree")["nodes"]
-    assert sum(node["role"]["value"] == "MathMLMath" for node in tree) >= drawings.count()
     misfit = """async (drawings) => {
       drawings.forEach((drawing) => drawing.offsetWidth);
       await document.fonts.ready;
@@ -83,8 +82,20 @@ def test_a_formula_off_the_screen_waits_in_a_frame_of_its_size_and_can_be_heard(
     assert drawings.evaluate_all(misfit) < 3
 
 
+def test_a_screen_reader_gets_the_formulas_that_are_off_the_screen(browser, site_url):
+    as_with_a_reader = {"executable_path": CHROMIUM, "args": ["--force-renderer-accessibility"]}
+    with (
+        browser.browser_type.launch(**as_with_a_reader) as reader,
+        visit(reader, site_url, "notation") as page,
+    ):
+        tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+        heard = sum(node["role"]["value"] == "MathMLMath" for node in tree)
+        assert heard == page.locator("article .math").count() > 100
+
+
 def test_a_link_to_the_middle_of_a_chapter_lands_there_and_nothing_jumps(browser, site_url):
-    with visit(browser, site_url, "04-svd", "#subspace-iteration", **PHONE) as page:
+    with visit(browser, site_url, "04-svd", "#thm-svd-eig", **PHONE) as page:
+        expect(page.locator("#pst-page-toc-nav [aria-current]")).to_contain_text("4.4.")
         assert 0 < page.locator(":target").bounding_box()["y"] < 100
         assert page.evaluate(LAYOUT_SHIFT) < 0.02
 
