@@ -75,7 +75,8 @@ def test_a_formula_off_the_screen_waits_in_a_frame_of_its_size(chapter):
       drawings.forEach((drawing) => drawing.offsetWidth);
       await document.fonts.ready;
       return Math.max(...drawings.flatMap((drawing) => {
-        const [inner, frame] = [drawing, drawing.parentElement].map((n) => n.getBoundingClientRect());
+        const inner = drawing.getBoundingClientRect();
+        const frame = drawing.parentElement.getBoundingClientRect();
         return ["left", "right", "bottom"].map((side) => Math.abs(inner[side] - frame[side]));
       }));
     }"""
