@@ -53,6 +53,7 @@ sphinx:
       {lemma: theorem, proposition: theorem, corollary: theorem, definition: theorem}
     html_theme_options:
       navbar_persistent: []
+      show_toc_level: 2  # or the contents would unfold and move as the reader scrolls
       use_download_button: false
       use_fullscreen_button: false
       pygments_light_style: a11y-high-contrast-light

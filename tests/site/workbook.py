@@ -14,7 +14,7 @@ IDLE = """() => ![...document.querySelectorAll(".wb-verdict, .wb-advice, .wb-mes
 
 @contextmanager
 def open_workbook(browser, site_url, name="03-pca", **options):
-    with visit(browser, site_url, f"assignments/{name}", **{"maths": False} | options) as page:
+    with visit(browser, site_url, f"assignments/{name}", **options) as page:
         yield WorkbookDriver(page)
 
 
