@@ -12,10 +12,11 @@ from autograder.commands.terminal import stop_as_on_ctrl_c, tell
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.site import stage
-from autograder.site.build import PDF_NAME, build_site
+from autograder.site.build import PDF_NAME, Show, build_site
 from autograder.site.course.contents import choose_contents
 from autograder.site.edits import Edits
 from autograder.site.server import SiteServer
+from autograder.site.sphinx_process import SphinxProcess
 
 
 def run(
@@ -27,28 +28,33 @@ def run(
     elif Course(Path()).settings_file.exists():
         tell("This is the whole book, with every assignment. For your course, add `--course .`")
     tell("Building the book. Its chapters take a minute or two to run, the first time.")
-    build = functools.partial(_build, out, pdf, opened)
-    if not serve:
-        build()
-        return
-    stop_as_on_ctrl_c()
-    edits = Edits(opened)
-    with contextlib.suppress(KeyboardInterrupt):
-        build()
-        _serve(SiteServer(out, port), build, edits, open_browser=not no_browser)
+    with contextlib.closing(SphinxProcess()) as sphinx:
+        build = functools.partial(_build, out, pdf, opened, sphinx)
+        if not serve:
+            build()
+            return
+        stop_as_on_ctrl_c()
+        edits = Edits(opened)
+        with contextlib.suppress(KeyboardInterrupt):
+            build()
+            _serve(SiteServer(out, port), build, edits, open_browser=not no_browser)
 
 
-def _build(out: Path, pdf: bool, course: Course | None) -> None:
+def _build(
+    out: Path, pdf: bool, course: Course | None, sphinx: SphinxProcess, show: Show | None = None
+) -> None:
     chapters = stage.chapters(stage.source_root())
     contents = choose_contents(course, chapters, datetime.now(UTC)) if course else None
-    tell(f"The book: {build_site(out, pdf=pdf, course=contents)}")
+    tell(f"The book: {build_site(out, pdf=pdf, course=contents, sphinx=sphinx, show=show)}")
     if pdf:
         tell(f"As a PDF: {out / PDF_NAME}")
     if contents:
         tell(*contents.notes)
 
 
-def _serve(server: SiteServer, build: Callable[[], None], edits: Edits, open_browser: bool) -> None:
+def _serve(
+    server: SiteServer, build: Callable[[Show], None], edits: Edits, open_browser: bool
+) -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     tell(f"Read it at {server.address}", "It is built again after each edit. Press Ctrl+C to stop.")
     if open_browser:
@@ -57,7 +63,7 @@ def _serve(server: SiteServer, build: Callable[[], None], edits: Edits, open_bro
         tell(f"{edits.wait().name} has changed. Building again.")
         server.building()
         try:
-            build()
+            build(server.show)
         except (UserError, OSError) as error:
             tell(*str(error).splitlines(), "The last good build is still being served.")
             server.failed(str(error))

@@ -31,8 +31,9 @@ def copy_site(site: Path, out: Path) -> None:
                 if not any((out / folder).iterdir()):
                     (out / folder).rmdir()
         for name in new:
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(site / name, out / name)
+            if name not in present or (out / name).read_bytes() != (site / name).read_bytes():
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(site / name, out / name)
         manifest.write_text("\n".join(sorted(new)), "utf-8")
     except OSError as error:
         raise UserError(f"Cannot write the site into {out}: {error.strerror}.") from error

@@ -1,6 +1,6 @@
 """The zip that each page with code offers: a chapter with its kit, or an assignment's handout."""
 
-import shutil
+import functools
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from autograder.course.files import write_whole
 from autograder.exercises.handout import kit_files, zipped
 from autograder.site.pages import code_of
 from autograder.site.plain import plain_notebook
@@ -42,23 +43,31 @@ def add_download_button(
         context["header_buttons"].append(button | {"tooltip": "Download as a notebook, with data"})
 
 
-def write_downloads(app: Sphinx, error: Exception | None) -> None:
-    if error:
+def write_download(
+    app: Sphinx, docname: str, template: str, context: object, doctree: nodes.document | None
+) -> None:
+    if not doctree:
         return
+    source, target = Path(app.env.doc2path(docname)), Path(app.outdir, f"{docname}.zip")
+    if source.with_suffix(".zip").exists():
+        write_whole(target, source.with_suffix(".zip").read_bytes())
+    elif source.suffix == ".ipynb":
+        cited, works = _bibliography(app)
+        names = _printed_names(app.env) | cited
+        notebook = plain_notebook(nbformat.read(source, 4), names, works)
+        files = {name: path.read_bytes() for name, path in kit_files(code_of(notebook)).items()}
+        # Named apart from the assignment, so that unzipping never overwrites a student's work.
+        name = f"{docname}-chapter"
+        files[f"{name}.ipynb"] = nbformat.writes(notebook).encode()
+        write_whole(target, zipped(files, name))
+
+
+@functools.cache
+def _bibliography(app: Sphinx) -> tuple[dict[str, str], dict[str, str]]:
+    """Return how each work is cited, and its full reference."""
     entries = parse_file(str(app.srcdir / "references.bib")).entries
-    names = _printed_names(app.env) | {key: _author_year(work) for key, work in entries.items()}
     works = {e.key: e.text.render(Backend()) for e in Style().format_entries(entries.values())}
-    for docname in app.env.found_docs:
-        source, target = Path(app.env.doc2path(docname)), app.outdir / f"{docname}.zip"
-        if source.with_suffix(".zip").exists():
-            shutil.copyfile(source.with_suffix(".zip"), target)
-        elif source.suffix == ".ipynb":
-            notebook = plain_notebook(nbformat.read(source, 4), names, works)
-            files = {name: path.read_bytes() for name, path in kit_files(code_of(notebook)).items()}
-            # Named apart from the assignment, so that unzipping never overwrites a student's work.
-            name = f"{docname}-chapter"
-            files[f"{name}.ipynb"] = nbformat.writes(notebook).encode()
-            target.write_bytes(zipped(files, name))
+    return {key: _author_year(work) for key, work in entries.items()}, works
 
 
 def _printed_names(env: BuildEnvironment) -> dict[str, str]:

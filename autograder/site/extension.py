@@ -12,7 +12,6 @@ from sphinx.environment import BuildEnvironment
 
 from autograder.site import downloads, layout, stage
 from autograder.site.finish.formulas import STYLE_SHEET
-from autograder.site.finish.steps import finish_pages
 from autograder.site.questions import QuestionDirective
 from autograder.site.workbook.extension import add_workbook
 
@@ -74,6 +73,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", downloads.add_download_button, priority=900)
     app.connect("html-page-context", add_workbook)
     app.connect("html-page-context", _fix_page, priority=900)
-    app.connect("build-finished", downloads.write_downloads)
-    app.connect("build-finished", finish_pages)
+    app.connect("html-page-context", downloads.write_download)
+    app.setup_extension("autograder.site.finish.steps")
     return {"parallel_read_safe": True}

@@ -1,14 +1,19 @@
 """Build a few pages alone, for their author: python -m autograder.site.preview 03-pca --out DIR."""
 
 import re
+from contextlib import closing
 from pathlib import Path
 
 import click
 
 from autograder.course.errors import UserError
 from autograder.site import stage
-from autograder.site.build import fetch_libraries, run_jupyter_book
+from autograder.site.build import fetch_libraries
+from autograder.site.finish.steps import write_search_index
+from autograder.site.program import program_version
+from autograder.site.rebuild import SITE, rebuild
 from autograder.site.slides.source import deck_of
+from autograder.site.sphinx_process import SphinxProcess
 
 UNRESOLVED = re.compile(
     r"label '.*' not found|undefined label|unknown document|term not in glossary"
@@ -22,15 +27,17 @@ def build_preview(root: Path, names: list[str], work: Path) -> list[str]:
     part = {"caption": "Preview", "numbered": 2, "chapters": [{"file": n} for n in chapters]}
     toc = {"format": "jb-book", "root": "index", "parts": [part]}
     fetch_libraries()
-    stage.stage_settings(root, toc, work / "stage")
-    (work / "stage/index.md").write_text("# Preview\n", "utf-8")
-    if "index" in names:
-        (work / "stage/index.md").unlink()
-    stage.stage_pages(root, sorted({*names, *chapters}), work / "stage", work / "executed")
-    warnings = run_jupyter_book(work)
-    if faults := [line for line in warnings if not UNRESOLVED.search(line)]:
+    version = program_version()
+    files = stage.settings_files(root, toc) | {"index.md": b"# Preview\n"}
+    with closing(SphinxProcess()) as sphinx:
+        pages = stage.page_files(root, sorted({*names, *chapters}), work, version)
+        if "index" in names:
+            del files["index.md"]
+        build = rebuild(work, files | pages, version, sphinx)
+    write_search_index(build.sources, work / SITE)
+    if faults := [line for line in build.warnings if not UNRESOLVED.search(line)]:
         raise UserError("\n".join(faults))
-    return warnings
+    return build.warnings
 
 
 @click.command()
@@ -47,8 +54,8 @@ def main(pages: tuple[str, ...], out: Path) -> None:
     for line in dict.fromkeys(line.partition("WARNING: ")[2] for line in unresolved):
         click.echo(f"Not on these pages: {line}")
     for name in names:
-        click.echo(work / "_build/html" / f"{name}.html")
-        if (deck := deck_of(work / "_build/html" / f"{name}.html")).exists():
+        click.echo(work / SITE / f"{name}.html")
+        if (deck := deck_of(work / SITE / f"{name}.html")).exists():
             click.echo(deck)
 
 

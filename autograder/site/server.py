@@ -19,15 +19,20 @@ RELOADER = Path(__file__).with_name("reloader.js")
 class SiteServer(LocalServer):
     def __init__(self, site: Path, port: int) -> None:
         super().__init__(port, functools.partial(_Handler, directory=site))
-        self.built()
+        self.show(None)
 
     def building(self) -> None:
         self.message = "Building…"
 
+    def show(self, draft: Path | None) -> None:
+        """Reload the open pages. Until the build ends, the files in `draft` come first."""
+        self.draft, self.build, self.message = draft, uuid.uuid4().hex, ""
+
     def built(self) -> None:
-        self.build, self.message = uuid.uuid4().hex, ""
+        self.draft = None
 
     def failed(self, reason: str) -> None:
+        self.draft = None
         self.message = f"The build failed, so this is the last good one.\n\n{reason}"
 
 
@@ -38,12 +43,18 @@ class _Handler(SimpleHTTPRequestHandler):
         with contextlib.suppress(ConnectionError):  # A browser may leave at any time.
             super().handle()
 
+    def translate_path(self, path: str) -> str:
+        file, draft = super().translate_path(path), self.server.draft
+        if draft and (newer := draft / Path(file).relative_to(self.directory)).exists():
+            return str(newer)
+        return file
+
     def send_head(self) -> BinaryIO | None:
         if self.path == STATE_PATH:
             state = {"build": self.server.build, "message": self.server.message}
             return self._reply(json.dumps(state).encode(), "application/json")
         file = Path(self.translate_path(self.path))
-        page = file / "index.html" if file == Path(self.directory) else file
+        page = file / "index.html" if file in (Path(self.directory), self.server.draft) else file
         if page.suffix != ".html" or not page.is_file():
             return super().send_head()
         # Added here, so that the files stay fit to upload.

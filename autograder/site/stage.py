@@ -1,5 +1,9 @@
-"""Gather what Jupyter Book may see in one folder: executed pages and students' notebooks."""
+"""Gather the files that Jupyter Book may see: executed pages and students' notebooks.
 
+What is made from a page or an assignment is kept, until its text or the builder changes.
+"""
+
+import functools
 import os
 import re
 import shutil
@@ -11,20 +15,21 @@ import nbformat
 import yaml
 
 import autograder
-import solutions
 from autograder.course.errors import UserError
-from autograder.course.files import digest_of_files, files_in, mirror
-from autograder.exercises.handout import handout_files, kit_files, zipped
-from autograder.exercises.markdown import assignment_names, sheet_from_markdown
+from autograder.course.files import digest, files_in, mirror
+from autograder.exercises.handout import handout_files, zipped
+from autograder.exercises.markdown import SOURCES, assignment_names, sheet_from_markdown
 from autograder.site import pages
+from autograder.site.cache import kept
 from autograder.site.execute import executed
+from autograder.site.program import program_version
 from autograder.site.project.forms import stage_forms
-from autograder.site.slides.source import deck_fields, stage_deck
+from autograder.site.slides.source import deck_fields, deck_of, stage_deck
 from autograder.site.workbook.describe import workbook_of
 from autograder.specs.catalogue import built_in_exercises
-from labkit import datasets
 from labkit.running.limits import Limits
 
+Files = dict[str, bytes]  # by name in the stage
 Toc = dict[str, Any]
 
 
@@ -53,71 +58,75 @@ def chapters(root: Path) -> dict[int, str]:
     return {number: n for n in page_names(read_toc(root)) if (number := chapter_number(n))}
 
 
-def stage_settings(root: Path, toc: Toc, stage: Path) -> None:
-    """Start `stage` afresh, with all that is not a page."""
-    shutil.rmtree(stage, ignore_errors=True)
+def settings_files(root: Path, toc: Toc) -> Files:
+    """Return all that is not a page."""
     files = {"_config.yml": root / "_config.yml", "references.bib": root / "book/references.bib"}
     files |= {f"_static/{name}": path for name, path in files_in(root / "book/_static").items()}
-    # Contents only: an installed wheel's files may be read-only, and the copies must not be.
-    contents = {name: path.read_bytes() for name, path in files.items()}
-    mirror(stage, contents | {"_toc.yml": yaml.safe_dump(toc).encode()})
+    return _read(files) | {"_toc.yml": yaml.safe_dump(toc).encode()}
 
 
-def stage_pages(root: Path, names: list[str], stage: Path, cache: Path) -> None:
-    """Copy the pages of prose, and run the others side by side. Report every page that fails."""
-
-    def stage_page(name: str) -> str | None:
-        page = root / "book" / f"{name}.md"
-        if not page.is_file():
-            return f"There is no page {page}. Write it, or take it out of _toc.yml."
-        try:
-            if pages.has_code(page):
-                run = executed(page, cache, deck_fields(page))
-                nbformat.write(run.notebook, stage / f"{name}.ipynb")
-                stage_deck(page, run.values, stage)
-                stage_forms(page, stage)
-            else:
-                shutil.copyfile(page, stage / page.name)
-        except UserError as error:
-            return str(error)
-        return None
-
+def page_files(root: Path, names: list[str], work: Path, version: str) -> Files:
+    """Take the pages of prose, and run the others side by side. Report every page that fails."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        failures = list(filter(None, pool.map(stage_page, names)))
-    if failures:
-        raise UserError("\n\n".join(failures))
+        jobs = [pool.submit(_page_files, root / f"book/{n}.md", work, version) for n in names]
+        try:
+            errors = [job.exception() for job in jobs]
+        finally:
+            pool.shutdown(cancel_futures=True)  # After Ctrl+C, start no more pages.
+    if faults := [str(error) for error in errors if isinstance(error, UserError)]:
+        raise UserError("\n\n".join(faults))
+    return {name: content for job in jobs for name, content in job.result().items()}
 
 
-def write_student_files(folder: Path, cache: Path) -> None:
-    """Write the page, the handout zip and the workbook's description of every assignment.
+def _page_files(page: Path, work: Path, version: str) -> Files:
+    if not page.is_file():
+        raise UserError(f"There is no page {page}. Write it, or take it out of _toc.yml.")
+    if not pages.has_code(page):
+        return {page.name: page.read_bytes()}
 
-    Recording their checks takes seconds, so they are kept until one of their sources changes.
-    """
-    sources: dict[str, Path] = {}
-    for home in (Path(package.__file__ or "").parent for package in (autograder, solutions)):
-        sources |= {f"{home.name}/{name}": file for name, file in files_in(home).items()}
-    saved = cache / digest_of_files(sources | kit_files(" ".join(datasets.FILES)))
-    if not saved.exists():
-        shutil.rmtree(cache, ignore_errors=True)
-        mirror(cache / "draft", _student_files())
-        (cache / "draft").rename(saved)
-    shutil.copytree(saved, folder)
+    def texts() -> str:
+        return digest([version, *(f.read_bytes() for f in (page, deck_of(page)) if f.is_file())])
+
+    def run(folder: Path) -> None:
+        done = executed(page, work / "executed", deck_fields(page))
+        nbformat.write(done.notebook, folder / f"{page.stem}.ipynb")
+        stage_deck(page, done.values, folder)
+        stage_forms(page, folder)
+
+    # A page that is saved while it runs may be a mixture of two texts.
+    while (folder := kept(work / "pages" / page.stem / texts(), run)).name != texts():
+        shutil.rmtree(folder)
+    return _read(files_in(folder))
 
 
-def _student_files() -> dict[str, bytes]:
-    exercises, made = built_in_exercises(), dict[str, bytes]()
+def assignment_files(work: Path, version: str) -> Files:
+    """Return the page, the handout zip and the workbook's description of every assignment."""
+    files = Files()
     for name in assignment_names():
-        sheet = sheet_from_markdown(name, exercises)
-        files = handout_files(name, [sheet], exercises, Limits(), [])
-        made |= workbook_of([sheet], files, Limits()).staged(name, sheet.student)
-        made[f"{name}.zip"] = zipped(files, name)
-    return made
+        text = digest([version, (SOURCES / f"{name}.md").read_bytes()])
+        folder = kept(work / "assignments" / name / text, functools.partial(_release, name))
+        files |= _read(files_in(folder))
+    return files
 
 
-def stage_book(root: Path, work: Path) -> list[str]:
-    """Stage the whole book in `work`/stage. Return its pages in order, without the assignments."""
-    toc, stage = read_toc(root), work / "stage"
-    stage_settings(root, toc, stage)
-    write_student_files(stage / "assignments", work / "handouts")
-    stage_pages(root, page_names(toc), stage, work / "executed")
-    return page_names(toc)
+def _release(name: str, folder: Path) -> None:
+    exercises = built_in_exercises()
+    sheet = sheet_from_markdown(name, exercises)
+    handout = handout_files(name, [sheet], exercises, Limits(), [])
+    files = workbook_of([sheet], handout, Limits()).staged(name, sheet.student)
+    mirror(folder / "assignments", files | {f"{name}.zip": zipped(handout, name)})
+
+
+def _read(files: dict[str, Path]) -> Files:
+    return {name: file.read_bytes() for name, file in files.items()}
+
+
+def book_files(root: Path, work: Path, version: str) -> Files:
+    toc = read_toc(root)
+    files = settings_files(root, toc) | assignment_files(work, version)
+    return files | page_files(root, page_names(toc), work, version)
+
+
+def stage_book(root: Path, work: Path) -> None:
+    """Write the whole book into `work`/stage, for a plain `jupyter-book build`."""
+    mirror(work / "stage", book_files(root, work, program_version()))

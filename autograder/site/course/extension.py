@@ -3,7 +3,6 @@
 import html
 import posixpath
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -15,7 +14,9 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
-LINKABLE = "linkable"  # a folder beside the stage, with every file that a page may link to
+from autograder.course.files import write_whole
+
+LINKABLE = ".linkable"  # a folder that Sphinx skips, with every file that a page may link to
 ELSEWHERE = re.compile(r"#|//|(?!file:|attachment:)[a-z][a-z+.-]+:", re.IGNORECASE)
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 ADDRESS = re.compile(r"""(?<=\s)(src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
@@ -66,25 +67,32 @@ class OwnLinks(SphinxTransform):
         return nodes.raw("", f"<img {attributes}>", format="html")
 
     def _published(self, address: str) -> str | None:
-        """Return where `address` leads on the site, and put its file there. None: nowhere."""
+        """Return where `address` leads on the site, and note its file. None: nowhere."""
         if ELSEWHERE.match(address):
             return address
         docname, (path, mark, fragment) = self.env.docname, address.partition("#")
         folder = docname if docname.startswith("assignments/") else "pages"
         target = posixpath.normpath(posixpath.join(folder, unquote(path)))
-        linkable = Path(self.env.srcdir).with_name(LINKABLE).resolve()
+        linkable = Path(self.env.srcdir, LINKABLE).resolve()
         file = (linkable / target).resolve()
         pages = [re.sub(r"\.(md|html)$", "", one) for one in (target, unquote(path).lstrip("./"))]
         if file.is_relative_to(linkable) and file.is_file():
-            target = f"_files/{file.relative_to(linkable).as_posix()}"
-            (self.app.outdir / target).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, self.app.outdir / target)
+            name = file.relative_to(linkable).as_posix()
+            self.env.dependencies[docname].add(f"{LINKABLE}/{name}")
+            target = f"_files/{name}"
         elif page := next((page for page in pages if page in self.env.found_docs), None):
             target = f"{page}.html"
         else:
             log.warning("%s is not on the site, so it gets no link", address, location=docname)
             return None
         return relative_uri(quote(f"{docname}.html"), quote(target)) + mark + fragment or "#"
+
+
+def _publish_linked_files(app: Sphinx, error: Exception | None) -> None:
+    for name in {str(name) for names in app.env.dependencies.values() for name in names}:
+        if name.startswith(f"{LINKABLE}/"):
+            target = Path(app.outdir, name.replace(LINKABLE, "_files", 1))
+            write_whole(target, Path(app.srcdir, name).read_bytes())
 
 
 def _name_the_page(app: Sphinx, error: Exception | None) -> None:
@@ -95,6 +103,7 @@ def _name_the_page(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _forbid_inclusion)
+    app.connect("build-finished", _publish_linked_files)
     app.connect("build-finished", _name_the_page)
     app.add_transform(OwnLinks)
     return {"parallel_read_safe": True}

@@ -53,6 +53,8 @@ def assignment_page(opening: str, notebooks: Mapping[str, NotebookNode]) -> Note
         for cell, text in zip(notebook.cells, texts, strict=True):
             is_prose = cell.cell_type == "markdown"
             cells.append(new_markdown_cell(text) if is_prose else new_code_cell(cell.source))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # not a random one, so that the page is the same in each build
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     metadata["language_info"]["pygments_lexer"] = "ipython3"
     return new_notebook(cells=cells, metadata=metadata)

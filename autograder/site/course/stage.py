@@ -1,8 +1,8 @@
 """Stage a course's site: the book's pages that it keeps, and its own."""
 
 import html
+import json
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import nbformat
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from autograder.course.files import mirror, write_whole
 from autograder.site import stage
 from autograder.site.course import own_text
 from autograder.site.course.contents import WELCOME, Contents, Released, Row, written
@@ -29,9 +28,11 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {"written": written, "escaped": own_text.escaped, "g": "{:g}".format}
 
 
-def stage_course(root: Path, work: Path, contents: Contents) -> list[str]:
-    """Stage the site in `work`/stage. Return its pages in order, without the assignments."""
-    folder, book = work / "stage", root / "book"
+def course_files(
+    root: Path, work: Path, version: str, contents: Contents
+) -> tuple[stage.Files, list[str]]:
+    """Return the files to stage, and the pages in order, without the assignments."""
+    book = root / "book"
     left_out = {name: number for number, name in contents.omitted.items()} | {TEACHING_PLAN: None}
     kept = [name for name in stage.page_names(stage.read_toc(root))[1:] if name not in left_out]
     own = {f"pages/{n.removesuffix('.md')}": t for n, t in contents.pages.items() if n != WELCOME}
@@ -42,20 +43,17 @@ def stage_course(root: Path, work: Path, contents: Contents) -> list[str]:
         "Assignments": [f"assignments/{row.name}" for row, _ in handouts],
         "Reference": [name for name in kept if not stage.chapter_number(name)],
     }
-    stage.stage_settings(root, _toc(parts), folder)
-    _adapt_config(folder / "_config.yml", contents.title)
-    stage.stage_pages(root, kept, folder, work / "executed")
+    files = stage.page_files(root, kept, work, version)
     for name in kept:
-        _adapt_book_page(folder, name, contents, parts["Assignments"])
-    write_whole(folder / "index.md", PAGE_SETTINGS + _welcome(book, contents))
-    write_whole(folder / "schedule.md", _render("schedule.md", course=contents))
+        _adapt_book_page(files, name, contents, parts["Assignments"])
+    files["index.md"] = (PAGE_SETTINGS + _welcome(book, contents)).encode()
+    files["schedule.md"] = _render("schedule.md", course=contents).encode()
     for name, text in own.items():
         title, body = own_text.page_parts(text)
         title = title or own_text.escaped(name.removeprefix("pages/"))
-        write_whole(folder / f"{name}.md", f"{PAGE_SETTINGS}# {title}\n\n{body}\n")
+        files[f"{name}.md"] = f"{PAGE_SETTINGS}# {title}\n\n{body}\n".encode(errors="replace")
     for row, handout in handouts:
-        _stage_assignment(folder / "assignments", row, handout, contents)
-    _stage_linkable(work / LINKABLE, contents)
+        files |= _assignment_files(row, handout, contents)
     names = {
         absent: f"Assignment {number}"
         for number, name in (contents.chapters | contents.omitted).items()
@@ -63,9 +61,11 @@ def stage_course(root: Path, work: Path, contents: Contents) -> list[str]:
     }
     for name, number in left_out.items():
         names |= names_in(book / f"{name}.md", number)
-    for page in [*folder.rglob("*.md"), *folder.rglob("*.ipynb")]:
-        _edit_prose(page, lambda text: without_references(text, names))
-    return ["index", *parts["Course"], *parts["Chapters"], *parts["Reference"]]
+    for page in [name for name in files if name.endswith((".md", ".ipynb"))]:
+        _edit_prose(files, page, lambda text: without_references(text, names))
+    files |= stage.settings_files(root, _toc(parts)) | _linkable_files(contents)
+    files["_config.yml"] = _adapted_config(files["_config.yml"], contents.title)
+    return files, ["index", *parts["Course"], *parts["Chapters"], *parts["Reference"]]
 
 
 def _render(template: str, **values: object) -> str:
@@ -82,8 +82,8 @@ def _toc(parts: dict[str, list[str]]) -> stage.Toc:
     return {"format": "jb-book", "root": "index", "parts": listed}
 
 
-def _adapt_config(file: Path, title: str) -> None:
-    config = yaml.safe_load(file.read_text("utf-8"))
+def _adapted_config(original: bytes, title: str) -> bytes:
+    config = yaml.safe_load(original)
     # The book's authors and licence do not cover the instructor's own pages.
     terms = config["html"]["extra_footer"]
     config["html"]["extra_footer"] = f"The chapters are from the book <i>Low Rank</i> ({terms})"
@@ -101,31 +101,33 @@ def _adapt_config(file: Path, title: str) -> None:
         "myst.strikethrough",
         "misc.highlighting_failure",
     ]
-    write_whole(file, yaml.safe_dump(config))
+    return yaml.safe_dump(config).encode()
 
 
-def _adapt_book_page(folder: Path, name: str, contents: Contents, assignments: list[str]) -> None:
-    [page] = folder.glob(f"{name}.*")
+def _adapt_book_page(
+    files: stage.Files, name: str, contents: Contents, assignments: list[str]
+) -> None:
+    [page] = files.keys() & {f"{name}.md", f"{name}.ipynb"}
     if f"assignments/{name}" not in assignments:
-        _edit_prose(page, lambda text: ASSIGNMENT_SECTION.sub("", text))
+        _edit_prose(files, page, lambda text: ASSIGNMENT_SECTION.sub("", text))
     if name in ("comparison", "glossary") and contents.omitted:
         note = _render("whole_book.md", course=contents)
         title = re.compile(rf"^\({name}\)=\n# .*\n", re.MULTILINE)
-        _edit_prose(page, lambda text: title.sub(lambda found: f"{found[0]}\n{note}", text))
+        _edit_prose(files, page, lambda text: title.sub(lambda found: f"{found[0]}\n{note}", text))
 
 
-def _edit_prose(page: Path, edit: Callable[[str], str]) -> None:
-    if page.suffix == ".md":
-        write_whole(page, edit(page.read_text("utf-8")))
+def _edit_prose(files: stage.Files, page: str, edit: Callable[[str], str]) -> None:
+    if page.endswith(".md"):
+        files[page] = edit(files[page].decode().replace("\r\n", "\n")).encode()
         return
-    notebook = nbformat.read(page, 4)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = edit(cell.source)
-        elif "caption" in cell.metadata:
-            options = cell.metadata
-            options.caption = options.mystnb.figure.caption = edit(options.caption)
-    nbformat.write(notebook, page)
+    notebook = json.loads(files[page])  # nbformat would take far longer, to validate it
+    for cell in notebook["cells"]:
+        options = cell["metadata"]
+        if cell["cell_type"] == "markdown":
+            cell["source"] = edit("".join(cell["source"]))
+        elif "caption" in options:
+            options["caption"] = options["mystnb"]["figure"]["caption"] = edit(options["caption"])
+    files[page] = json.dumps(notebook).encode()
 
 
 def _welcome(book: Path, contents: Contents) -> str:
@@ -140,7 +142,7 @@ def _welcome(book: Path, contents: Contents) -> str:
     )
 
 
-def _stage_assignment(folder: Path, row: Row, handout: Released, contents: Contents) -> None:
+def _assignment_files(row: Row, handout: Released, contents: Contents) -> stage.Files:
     notebooks = {
         name: nbformat.reads(handout.files[name].decode(), 4) for name in handout.notebooks
     }
@@ -148,14 +150,12 @@ def _stage_assignment(folder: Path, row: Row, handout: Released, contents: Conte
     files = {f"{row.name}.ipynb": nbformat.writes(page).encode()}
     files[f"{row.name}.zip"] = handout.archive
     files |= handout.workbook.staged(row.name, page, first=1) if handout.workbook else {}
-    for name, content in files.items():
-        write_whole(folder / name, content)
+    return {f"assignments/{name}": content for name, content in files.items()}
 
 
-def _stage_linkable(folder: Path, contents: Contents) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def _linkable_files(contents: Contents) -> stage.Files:
     files = {f"pages/{name}": file.read_bytes() for name, file in contents.files.items()}
     for row in contents.rows:
         if row.handout:
             files |= {f"assignments/{row.name}/{n}": c for n, c in row.handout.files.items()}
-    mirror(folder, files)
+    return {f"{LINKABLE}/{name}": content for name, content in files.items()}

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -39,15 +39,18 @@ class Typeset(TypedDict):
 
 
 def typeset(
-    pages: Mapping[str, LexborHTMLParser], site: Path, cache: Path
+    pages: Mapping[str, LexborHTMLParser], site: Path, cache: Path, names: Sequence[str] = ()
 ) -> list[tuple[str, str]]:
-    """Replace the TeX in `pages`, and write its style sheet and fonts. Return (page, fault)s."""
-    faults, rules = [], dict[str, None]()
+    """Replace the TeX in `pages`, and write its style sheet and fonts. Return (page, fault)s.
+
+    `names` lists all pages of the site, if some of them were typeset in an earlier build.
+    """
+    faults = []
     for name, page in pages.items():
         places = list(_places(page))
         sources = [source.text().strip() for _, source in places]
         done = _cached(sources, cache / name)
-        rules |= dict.fromkeys(done["rules"])
+        write_whole(cache / f"{name}.rules", json.dumps(done["rules"]))
         for (box, source), tex, formula in zip(places, sources, done["formulas"], strict=True):
             source.decompose()
             box.inner_html = (box.inner_html or "") + formula["html"]
@@ -56,6 +59,8 @@ def typeset(
                 box.attrs["style"] = f"--width: {formula['width']}"
             if formula["fault"]:
                 faults.append((name, f"{formula['fault']}, in the formula {' '.join(tex.split())}"))
+    needed = (json.loads((cache / f"{name}.rules").read_bytes()) for name in names or pages)
+    rules = dict.fromkeys(rule for page in needed for rule in page)
     write_whole(site / "_static" / STYLE_SHEET, "\n".join(rules))
     shutil.copytree(
         MATHJAX / "output/chtml/fonts/woff-v2",

@@ -4,7 +4,7 @@ The copies are in the page, not fetched, so that they also work where it is open
 """
 
 import html
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote, urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,24 +12,26 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 CITED = "div.proof[id], div.math[id], dl.glossary > dt[id]"
 
 
-def add_cards(pages: Mapping[str, LexborHTMLParser]) -> None:
-    targets = {
-        f"{name}.html#{node.id}": node for name, page in pages.items() for node in page.css(CITED)
-    }
+def cards_of(name: str, page: LexborHTMLParser) -> dict[str, str]:
+    """Return a copy of each part that may be cited, by its address."""
+    return {f"{name}.html#{node.id}": _template(node) for node in page.css(CITED)}
+
+
+def links_of(name: str, page: LexborHTMLParser) -> Iterator[tuple[str, LexborNode]]:
+    for link in page.css("article a[href*='#']:not(.headerlink)"):
+        yield unquote(urljoin(quote(f"{name}.html"), link.attrs["href"])), link
+
+
+def add_cards(name: str, page: LexborHTMLParser, cards: Mapping[str, str]) -> None:
+    """`cards` holds those of every page."""
     copies = {}
-    for name, page in pages.items():
-        cards = {}
-        for link in page.css("article a[href*='#']:not(.headerlink)"):
-            address = unquote(urljoin(quote(f"{name}.html"), link.attrs["href"]))
-            if target := targets.get(address):
-                link.attrs["data-card"] = target.id
-                if not address.startswith(f"{name}.html#"):
-                    cards[target.id] = target
-        copies[name] = "".join(map(_template, cards.values()))
-    for name, page in pages.items():
-        holder = page.create_node("div")
-        page.css("body")[0].insert_child(holder)
-        page.css("body > div")[-1].inner_html = copies[name]
+    for address, link in links_of(name, page):
+        if address in cards:
+            link.attrs["data-card"] = label = address.rpartition("#")[2]
+            if not address.startswith(f"{name}.html#"):
+                copies[label] = cards[address]
+    page.css("body")[0].insert_child(page.create_node("div"))
+    page.css("body > div")[-1].inner_html = "".join(copies.values())
 
 
 def _template(target: LexborNode) -> str:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -28,8 +28,7 @@ class Passage:
     words: list[str] = field(default_factory=list)
 
 
-def write_index(pages: Mapping[str, LexborHTMLParser], site: Path) -> None:
-    records = [record for name, page in pages.items() for record in _records(name, page)]
+def write_index(records: Iterable[str], site: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="lowrank-") as folder:
         for number, record in enumerate(records):
             Path(folder, f"{number}.html").write_text(record, "utf-8")
@@ -39,7 +38,7 @@ def write_index(pages: Mapping[str, LexborHTMLParser], site: Path) -> None:
         unused.unlink()
 
 
-def _records(name: str, page: LexborHTMLParser) -> Iterator[str]:
+def records_of(name: str, page: LexborHTMLParser) -> Iterator[str]:
     """Yield a small page for each passage, which says where the passage really is."""
     found = passages(page)
     for passage in found:

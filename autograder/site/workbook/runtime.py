@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from autograder.course.files import digest_of_files, files_in, mirror
 from autograder.exercises.handout import kit_files, zipped
+from autograder.site.cache import kept
 from labkit import interactive
 
 FOLDER = "_workbook"
@@ -26,11 +27,7 @@ def publish_runtime(libraries: Path, cache: Path, site: Path) -> dict[str, str]:
     figures = {name: interactive.HERE / name for name in [*interactive.LIBRARY, "style.css"]}
 
     def published(name: str, sources: dict[str, Path], make: Callable[[Path], None]) -> str:
-        folder = cache / name / f"{name}-{digest_of_files(sources)[:12]}"
-        if not folder.exists():
-            shutil.rmtree(folder.parent, ignore_errors=True)
-            make(folder.with_name("draft"))
-            folder.with_name("draft").rename(folder)
+        folder = kept(cache / name / f"{name}-{digest_of_files(sources)[:12]}", make)
         shutil.copytree(folder, site / FOLDER / folder.name, dirs_exist_ok=True)
         return f"{FOLDER}/{folder.name}/"
 

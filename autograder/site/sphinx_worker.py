@@ -1,0 +1,107 @@
+"""The process in which Sphinx runs. It stays alive, and builds once for each line of its input.
+
+`sphinx_process.py` is the other end.
+"""
+
+import contextlib
+import gc
+import json
+import os
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from jupyter_book.config import get_final_config
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from autograder.course.files import digest
+from autograder.site.finish.steps import NO_INDEX
+from autograder.site.sphinx_process import DONE
+
+
+def main() -> None:
+    requests = queue.SimpleQueue[str]()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    app = None
+    with patch_docutils(), docutils_namespace():
+        while True:
+            work, edited = json.loads(requests.get())
+            # Looking for garbage among a book's nodes would take a third of the time.
+            gc.disable()
+            app = app or _application(Path(work))
+            with _page_assets_forgotten(app):
+                _build(app, edited)
+            sources = {name: str(app.env.doc2path(name, False)) for name in app.env.found_docs}
+            print(
+                f"\n{DONE}{json.dumps([sources, _outline(app.env)])}", file=sys.stderr, flush=True
+            )
+            gc.collect()
+
+
+def _listen(requests: queue.SimpleQueue[str]) -> None:
+    for line in sys.stdin:
+        requests.put(line)
+    os._exit(0)  # The builder has gone, and with it the lock on the work folder.
+
+
+def _application(work: Path) -> Sphinx:
+    """Set Sphinx up as `jupyter-book build -n` does."""
+    stage, built = work / "stage", work / "_build"
+    options = {"external_toc_path": (stage / "_toc.yml").as_posix(), "nitpicky": True}
+    config, _ = get_final_config(
+        user_yaml=stage / "_config.yml",
+        cli_config=options | {"latex_individualpages": False},
+        sourcedir=stage,
+    )
+    folders = (built / "html", built / ".doctrees")
+    return Sphinx(stage, None, *folders, "html", config, status=None, tags=[NO_INDEX])
+
+
+@contextlib.contextmanager
+def _page_assets_forgotten(app: Sphinx) -> Iterator[None]:
+    """A script that is added for one page would be on every page of the next build."""
+    scripts, sheets = app.registry.js_files.copy(), app.registry.css_files.copy()
+    yield
+    app.registry.js_files, app.registry.css_files = scripts, sheets
+
+
+def _build(app: Sphinx, edited: list[str] | None) -> None:
+    """Read and write the pages `edited`. With None, write every page."""
+    if edited is None:
+        app.build(force_all=True)
+        return
+    for name in edited:
+        Path(app.doctreedir, f"{name}.doctree").unlink()
+    # Sphinx expects one build in a process, and would keep the old text here.
+    app.env._pickled_doctree_cache.clear()
+    vars(app.env).pop("master_doctree", None)
+    outdated = app.env.get_outdated_files(config_changed=False)[1] | {app.config.root_doc}
+    app.build(filenames=[str(app.env.doc2path(name)) for name in outdated])
+
+
+def _outline(env: BuildEnvironment) -> str:
+    """Digest all that a page can show of another, and the names of the files that pages show."""
+    tables = [
+        {name: title.pformat() + env.tocs[name].pformat() for name, title in env.titles.items()},
+        {name: sorted(map(str, files)) for name, files in env.dependencies.items() if files},
+        {
+            name: facts.get("tocdepth")
+            for name, facts in env.metadata.items()
+            if "tocdepth" in facts
+        },
+        env.toc_secnumbers,
+        env.toc_fignumbers,
+        env.domaindata["math"]["objects"],
+        getattr(env, "proof_list", {}),
+    ]
+    labels = [repr(label) for domain in env.domains.values() for label in domain.get_objects()]
+    works = [repr((c.key, c.bibliography_key)) for c in env.domaindata["cite"]["citations"]]
+    return digest([json.dumps(tables, sort_keys=True), *sorted(labels), *works])
+
+
+if __name__ == "__main__":
+    main()
