@@ -11,12 +11,10 @@ from pathlib import Path
 from autograder.commands.terminal import stop_as_on_ctrl_c, tell
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
-from autograder.site import stage
-from autograder.site.build import PDF_NAME, Show, build_site
-from autograder.site.course.contents import choose_contents
-from autograder.site.edits import Edits
 from autograder.site.server import SiteServer
 from autograder.site.sphinx_process import SphinxProcess
+
+Show = Callable[[Path], None]
 
 
 def run(
@@ -33,16 +31,23 @@ def run(
         if not serve:
             build()
             return
+        from autograder.site.edits import Edits
+
         stop_as_on_ctrl_c()
         edits = Edits(opened)
         with contextlib.suppress(KeyboardInterrupt):
             build()
-            _serve(SiteServer(out, port), build, edits, open_browser=not no_browser)
+            _serve(SiteServer(out, port), build, edits.wait, open_browser=not no_browser)
 
 
 def _build(
     out: Path, pdf: bool, course: Course | None, sphinx: SphinxProcess, show: Show | None = None
 ) -> None:
+    # These take seconds to import, and by now Sphinx is loading beside them.
+    from autograder.site import stage
+    from autograder.site.build import PDF_NAME, build_site
+    from autograder.site.course.contents import choose_contents
+
     chapters = stage.chapters(stage.source_root())
     contents = choose_contents(course, chapters, datetime.now(UTC)) if course else None
     tell(f"The book: {build_site(out, pdf=pdf, course=contents, sphinx=sphinx, show=show)}")
@@ -53,14 +58,14 @@ def _build(
 
 
 def _serve(
-    server: SiteServer, build: Callable[[Show], None], edits: Edits, open_browser: bool
+    server: SiteServer, build: Callable[[Show], None], wait: Callable[[], Path], open_browser: bool
 ) -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     tell(f"Read it at {server.address}", "It is built again after each edit. Press Ctrl+C to stop.")
     if open_browser:
         webbrowser.open(server.address)
     while True:
-        tell(f"{edits.wait().name} has changed. Building again.")
+        tell(f"{wait().name} has changed. Building again.")
         server.building()
         try:
             build(server.show)

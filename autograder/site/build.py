@@ -21,7 +21,6 @@ from autograder.site.program import program_version
 from autograder.site.rebuild import SITE, rebuild
 from autograder.site.sphinx_process import SphinxProcess
 
-Show = Callable[[Path], None]
 PDF_NAME = "low-rank.pdf"
 PLACE = re.compile(r"(?:, cell \d+, line \d+|:\d*)?: (?:WARNING|ERROR|CRITICAL): ")
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ def build_site(
     root: Path | None = None,
     course: Contents | None = None,
     sphinx: SphinxProcess | None = None,
-    show: Show | None = None,
+    show: Callable[[Path], None] | None = None,
 ) -> Path:
     """Write the site into `out`, with low-rank.pdf if asked, and return its first page.
 

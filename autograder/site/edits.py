@@ -14,7 +14,7 @@ from autograder.course.folder import Course
 from autograder.exercises.handout import KIT
 from autograder.site import stage
 
-SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_BETWEEN_LOOKS = 0.1
 COURSE_FOLDERS = ("pages", "source", "assignments", "exercises", "handouts")
 
 

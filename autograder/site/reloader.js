@@ -12,7 +12,7 @@
     if (state.build !== build) return location.reload();
     if (notice.textContent !== state.message) notice.textContent = state.message;
     notice.hidden = !state.message;
-    setTimeout(ask, 500);
+    setTimeout(ask, 150);
   }
   ask();
 })();

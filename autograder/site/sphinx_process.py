@@ -15,6 +15,13 @@ import click
 from autograder.course.errors import UserError
 
 DONE = "\0done "  # starts the line that ends a build
+WORKER = """
+import gc, sys
+gc.disable()  # Searching a book's nodes for garbage would take a third of a build.
+sys.modules["rfc3987_syntax"] = None  # as the `lowrank` command does, to start sooner
+from autograder.site.sphinx_worker import main
+main()
+"""
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class SphinxProcess:
     def _start(self) -> None:
         self._held: str | None = None  # the build that the process has in memory
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-X", "utf8", "-m", "autograder.site.sphinx_worker"],
+            [sys.executable, "-P", "-X", "utf8", "-c", WORKER],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

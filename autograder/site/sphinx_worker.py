@@ -3,18 +3,22 @@
 `sphinx_process.py` is the other end.
 """
 
-import contextlib
+import functools
 import gc
 import json
 import os
 import queue
 import sys
 import threading
-from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
+import pybtex.plugin
 from jupyter_book.config import get_final_config
+from pybtex.database import Entry
+from pybtex.style.formatting import BaseStyle
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -26,20 +30,19 @@ from autograder.site.sphinx_process import DONE
 def main() -> None:
     requests = queue.SimpleQueue[str]()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    _remember_citations()
+    gc.freeze()  # The modules are never garbage.
     app = None
     with patch_docutils(), docutils_namespace():
         while True:
             work, edited = json.loads(requests.get())
-            # Looking for garbage among a book's nodes would take a third of the time.
-            gc.disable()
             app = app or _application(Path(work))
-            with _page_assets_forgotten(app):
-                _build(app, edited)
+            _build(app, edited)
             sources = {name: str(app.env.doc2path(name, False)) for name in app.env.found_docs}
             print(
                 f"\n{DONE}{json.dumps([sources, _outline(app.env)])}", file=sys.stderr, flush=True
             )
-            gc.collect()
+            _forget_the_build(app)
 
 
 def _listen(requests: queue.SimpleQueue[str]) -> None:
@@ -61,12 +64,20 @@ def _application(work: Path) -> Sphinx:
     return Sphinx(stage, None, *folders, "html", config, status=None, tags=[NO_INDEX])
 
 
-@contextlib.contextmanager
-def _page_assets_forgotten(app: Sphinx) -> Iterator[None]:
-    """A script that is added for one page would be on every page of the next build."""
-    scripts, sheets = app.registry.js_files.copy(), app.registry.css_files.copy()
-    yield
-    app.registry.js_files, app.registry.css_files = scripts, sheets
+def _remember_citations() -> None:
+    """sphinxcontrib-bibtex formats every work in each build, and finds a plugin for each citation.
+
+    That is a third of a small build. Another bibliography always gets another process.
+    """
+    formatted, format_entry = {}, BaseStyle.format_entry
+
+    def format_once(style: BaseStyle, label: str, entry: Entry, **options: object) -> object:
+        if (key := (type(style), label, entry.key)) not in formatted:
+            formatted[key] = format_entry(style, label, entry, **options)
+        return formatted[key]
+
+    BaseStyle.format_entry = format_once
+    pybtex.plugin.find_plugin = functools.cache(pybtex.plugin.find_plugin)
 
 
 def _build(app: Sphinx, edited: list[str] | None) -> None:
@@ -76,11 +87,17 @@ def _build(app: Sphinx, edited: list[str] | None) -> None:
         return
     for name in edited:
         Path(app.doctreedir, f"{name}.doctree").unlink()
-    # Sphinx expects one build in a process, and would keep the old text here.
-    app.env._pickled_doctree_cache.clear()
-    vars(app.env).pop("master_doctree", None)
     outdated = app.env.get_outdated_files(config_changed=False)[1] | {app.config.root_doc}
     app.build(filenames=[str(app.env.doc2path(name)) for name in outdated])
+
+
+def _forget_the_build(app: Sphinx) -> None:
+    """Sphinx expects one build in a process. It keeps the old text, and the last page's scripts."""
+    app.env._pickled_doctree_cache.clear()
+    vars(app.env).pop("master_doctree", None)
+    html = cast(StandaloneHTMLBuilder, app.builder)
+    html._js_files[:], html._css_files[:] = html._orig_js_files, html._orig_css_files
+    gc.collect()
 
 
 def _outline(env: BuildEnvironment) -> str:
@@ -101,7 +118,3 @@ def _outline(env: BuildEnvironment) -> str:
     labels = [repr(label) for domain in env.domains.values() for label in domain.get_objects()]
     works = [repr((c.key, c.bibliography_key)) for c in env.domaindata["cite"]["citations"]]
     return digest([json.dumps(tables, sort_keys=True), *sorted(labels), *works])
-
-
-if __name__ == "__main__":
-    main()

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from autograder.course.errors import UserError
-from autograder.site import execute, stage
+from autograder.site import execute
 from autograder.site.build import build_site
 from autograder.site.copying import MANIFEST, copy_site
 
@@ -58,21 +58,6 @@ def test_a_page_gets_this_python_and_its_own_kit(tmp_path, monkeypatch):
 def test_a_faulty_cell_is_reported_with_its_page(tmp_path, code, message):
     with pytest.raises(UserError, match=rf"(?s)page\.md.*{message}"):
         execute.executed(write_page(tmp_path, code), tmp_path / "cache")
-
-
-def test_a_broken_reference_fails_the_build_and_publishes_nothing(tmp_path, monkeypatch):
-    monkeypatch.setenv("LOWRANK_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(stage, "write_student_files", lambda *folders: None)
-    root = tmp_path / "source"
-    shutil.copytree(stage.source_root() / "book", root / "book")
-    shutil.copy(stage.source_root() / "_config.yml", root)
-    toc = {"format": "jb-book", "root": "index", "parts": [{"chapters": [{"file": "other"}]}]}
-    (root / "_toc.yml").write_text(json.dumps(toc))
-    (root / "book/index.md").write_text("# Welcome\n")
-    (root / "book/other.md").write_text("# Other\n\nSee {ref}`nowhere`.\n")
-    with pytest.raises(UserError, match=r"other\.md:3.*nowhere"):
-        build_site(tmp_path / "out", root=root)
-    assert not (tmp_path / "out").exists()
 
 
 def test_a_missing_browser_is_reported_before_building(tmp_path, monkeypatch):

@@ -41,13 +41,14 @@ def test_an_edit_is_noticed_even_in_a_new_folder(course):
 def test_an_open_page_follows_edits_and_shows_a_failed_build(course, monkeypatch):
     source, out, opened = course.root / "source/page", course.root / "site", queue.SimpleQueue()
 
-    def build(*_):
+    def build(_out, _pdf, _course, _sphinx, show=lambda draft: None):
         if (text := source.read_text()) == "stop":
             raise KeyboardInterrupt
         if "fault" in text:
             raise UserError(f"page.md: {text}")
         out.mkdir(exist_ok=True)
         (out / "index.html").write_text(f"<h1>{text}</h1>")
+        show(out)
 
     def edit(text):
         (course.root / "draft").write_text(text)

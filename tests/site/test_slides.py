@@ -54,26 +54,20 @@ def test_a_decks_numbers_come_from_its_chapters_one_run(tmp_path, monkeypatch):
     monkeypatch.setattr(execute, "_run", lambda *given: runs.append(1) or run(*given))
     monkeypatch.setattr(source, "fetched", lambda: tmp_path)
     cell = "```{{code-cell}} ipython3\nx = {}\n```\n\n{}\n\n".format
-    for folder in ("book/slides", "stage"):
-        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "book/slides").mkdir(parents=True)
     chapter = cell(1, "{eval}`x` {eval}`-x`") + cell(2, "{eval}`-x`")
     (tmp_path / "book/01-a.md").write_text(f"# Page\n\n{chapter}")
-    staged = tmp_path / "stage/slides/01-a.md"
 
     def stage_deck(text):
         (tmp_path / "book/slides/01-a.md").write_text(f"# One\n\n{text}{NOTES}")
-        stage.stage_pages(tmp_path, ["01-a"], tmp_path / "stage", tmp_path / "cache")
+        return stage.page_files(tmp_path, ["01-a"], tmp_path / "work", "1").get("slides/01-a.md")
 
-    stage_deck("First {eval}`x`, last {eval}`10 * x`.")
-    assert "First 1, last 20." in staged.read_text()
-    stage_deck("Last {eval}`10 * x`, first {eval}`x`.")
-    assert "Last 20, first 1." in staged.read_text()
+    assert b"First 1, last 20." in stage_deck("First {eval}`x`, last {eval}`10 * x`.")
+    assert b"Last 20, first 1." in stage_deck("Last {eval}`10 * x`, first {eval}`x`.")
     with pytest.raises(UserError, match=r"slides/01-a.md: .*is -1 at one place.* -2 at another"):
         stage_deck("{eval}`10 * x` {eval}`-x`")
-    staged.unlink()
     monkeypatch.setattr(source, "fetched", lambda: None)
-    stage_deck("{eval}`10 * x`")
-    assert not staged.exists()
+    assert stage_deck("{eval}`10 * x`") is None
     assert len(runs) == 1
 
 

@@ -108,7 +108,7 @@ def _figure(figure: LexborNode, options: Options) -> str:
     if wrong := sorted(options.keys() & ({"cover"} if live else {"hide", "omit", "set"})):
         raise ValueError(f"{wrong[0]} is not for {'an interactive' if live else 'a still'} figure.")
     picture = live or figure.css("img")[0]
-    for name in options.keys() & {"hide", "omit", "set"}:
+    for name in sorted(options.keys() & {"hide", "omit", "set"}):
         picture.attrs[f"data-{name}"] = options[name]
     if "cover" in options:
         cover = re.fullmatch(rf"({'|'.join(SIDES)}) ([\d.]+%)", options["cover"])
