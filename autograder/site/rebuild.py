@@ -29,7 +29,7 @@ def rebuild(work: Path, files: Mapping[str, bytes], version: str, sphinx: Sphinx
     """Make the site in `work` that of the staged `files`, without its search index."""
     last = _last_build(work, version)
     (work / RECORD).unlink(missing_ok=True)
-    edited = last and _restage(work / "stage", files, last)
+    edited = _restage(work / "stage", files, last) if last else None
     if last is None or edited is None:
         build = _from_nothing(work, files, sphinx)
     else:
@@ -78,6 +78,7 @@ def _restage(stage: Path, files: Mapping[str, bytes], last: Build) -> list[str] 
 
 
 def _from_nothing(work: Path, files: Mapping[str, bytes], sphinx: SphinxProcess) -> Build:
+    sphinx.start_from(None)
     for folder in (work / "stage", work / "_build"):
         if folder.exists():
             shutil.rmtree(folder)

@@ -62,7 +62,7 @@ class SphinxProcess:
     def build(self, work: Path, edited: list[str] | None = None) -> Build:
         """Build `work`/stage into `work`/_build/html: all pages, or only those `edited`."""
         assert self._process.stdin and self._process.stderr
-        self._held, lines = uuid.uuid4().hex, []
+        self._held, lines = uuid.uuid4().hex, list[str]()
         with contextlib.suppress(BrokenPipeError):  # If it has stopped, its last words say why.
             print(json.dumps([str(work), edited]), file=self._process.stdin, flush=True)
         for line in self._process.stderr:

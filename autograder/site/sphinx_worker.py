@@ -3,6 +3,7 @@
 `sphinx_process.py` is the other end.
 """
 
+import contextlib
 import functools
 import gc
 import json
@@ -10,6 +11,7 @@ import os
 import queue
 import sys
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
@@ -37,12 +39,11 @@ def main() -> None:
         while True:
             work, edited = json.loads(requests.get())
             app = app or _application(Path(work))
-            _build(app, edited)
-            sources = {name: str(app.env.doc2path(name, False)) for name in app.env.found_docs}
-            print(
-                f"\n{DONE}{json.dumps([sources, _outline(app.env)])}", file=sys.stderr, flush=True
-            )
-            _forget_the_build(app)
+            with _forgotten_afterwards(app):
+                _build(app, edited)
+                sources = {page: str(app.env.doc2path(page, False)) for page in app.env.found_docs}
+                reply = json.dumps([sources, _outline(app.env)])
+                print(f"\n{DONE}{reply}", file=sys.stderr, flush=True)
 
 
 def _listen(requests: queue.SimpleQueue[str]) -> None:
@@ -91,12 +92,16 @@ def _build(app: Sphinx, edited: list[str] | None) -> None:
     app.build(filenames=[str(app.env.doc2path(name)) for name in outdated])
 
 
-def _forget_the_build(app: Sphinx) -> None:
-    """Sphinx expects one build in a process. It keeps the old text, and the last page's scripts."""
-    app.env._pickled_doctree_cache.clear()
-    vars(app.env).pop("master_doctree", None)
+@contextlib.contextmanager
+def _forgotten_afterwards(app: Sphinx) -> Iterator[None]:
+    """Sphinx expects one build in a process. It keeps the old text, and each page's scripts."""
+    scripts, sheets = app.registry.js_files.copy(), app.registry.css_files.copy()
+    yield
+    app.registry.js_files, app.registry.css_files = scripts, sheets
     html = cast(StandaloneHTMLBuilder, app.builder)
     html._js_files[:], html._css_files[:] = html._orig_js_files, html._orig_css_files
+    app.env._pickled_doctree_cache.clear()
+    vars(app.env).pop("master_doctree", None)
     gc.collect()
 
 

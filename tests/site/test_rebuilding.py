@@ -43,7 +43,7 @@ PAGES = {
     "01-one.md": CHAPTER,
     "slides/01-one.md": "# Class\n\n@thm-small\n\nNotes (2 min): Say it.\n",
     "other.md": "# Other\n\nBy {prf:ref}`thm-small` in {ref}`ch-one`, $\\alpha$ is small.\n",
-    "last.md": "# Last\n\nThe end, $\\Omega$.\n",
+    "last.md": "(linear-algebra)=\n(glossary)=\n(notation)=\n# Last\n\nThe end, $\\Omega$.\n",
     "references.bib": "",
 }
 
@@ -120,7 +120,7 @@ def test_edits_of_pages(book):
     published = contents_of(book.out)
     book.edit("last.md", "The end", "{ref}`nowhere`")
     for _ in range(2):
-        with pytest.raises(UserError, match=r"last\.md:3.*nowhere"):
+        with pytest.raises(UserError, match=r"last\.md:6.*nowhere"):
             book.build()
     assert contents_of(book.out) == published
 
@@ -133,6 +133,10 @@ def test_edits_of_pages(book):
     for page in ("01-one", "other", "slides/01-one"):
         assert "negligible" in (book.out / f"{page}.html").read_text("utf-8")
     assert book.differences() == []
+
+    book.list_pages("01-one", "last")
+    book.build()
+    assert [name for name, text in contents_of(book.out) if text and b"other.html" in text] == []
 
 
 @pytest.mark.exhaustive

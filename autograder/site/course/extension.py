@@ -8,13 +8,14 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from docutils import nodes
+from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
-from autograder.course.files import write_whole
+from autograder.course.files import digest, write_whole
 
 LINKABLE = ".linkable"  # a folder that Sphinx skips, with every file that a page may link to
 ELSEWHERE = re.compile(r"#|//|(?!file:|attachment:)[a-z][a-z+.-]+:", re.IGNORECASE)
@@ -95,6 +96,12 @@ def _publish_linked_files(app: Sphinx, error: Exception | None) -> None:
             write_whole(target, Path(app.srcdir, name).read_bytes())
 
 
+def _equation_label(renderer: SphinxRenderer) -> str:
+    """MyST gives an `align` a random label, which would change at each edit of its page."""
+    env = renderer.sphinx_env
+    return f"{digest([env.docname])[:8]}-{env.new_serialno('amsmath')}"
+
+
 def _name_the_page(app: Sphinx, error: Exception | None) -> None:
     """A directive can crash, as an empty proof does, and Sphinx does not say on which page."""
     if error and (docname := app.env.temp_data.get("docname")):
@@ -102,6 +109,7 @@ def _name_the_page(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    SphinxRenderer._random_label = _equation_label  # type: ignore[method-assign, assignment]
     app.connect("builder-inited", _forbid_inclusion)
     app.connect("build-finished", _publish_linked_files)
     app.connect("build-finished", _name_the_page)
