@@ -1,10 +1,7 @@
 """Decide how much of the last build still holds, and have Sphinx do the rest.
 
-| what changed                                 | what Sphinx does                             |
-|----------------------------------------------|----------------------------------------------|
-| the text of some pages                       | reads and writes those pages                 |
-| also a heading, a label, a number, a picture | reads those pages, and writes every page     |
-| anything else, or the last build was cut off | starts from nothing                          |
+If only the text of some pages changed, Sphinx reads and writes those. After any other change, or an
+interrupted build, it starts from nothing, because it does not notice all that is then out of date.
 """
 
 import contextlib
@@ -30,20 +27,8 @@ def rebuild(work: Path, files: Mapping[str, bytes], version: str, sphinx: Sphinx
     last = _last_build(work, version)
     (work / RECORD).unlink(missing_ok=True)
     edited = _restage(work / "stage", files, last) if last else None
-    if last is None or edited is None:
-        build = _from_nothing(work, files, sphinx)
-    else:
-        log.info("site: building again %s", ", ".join(edited) or "no page")
-        # A page names a style sheet by its checksum, but only if the sheet is already there.
-        shutil.rmtree(work / SITE / "_static")
-        sphinx.start_from(last)
-        build = sphinx.build(work, edited)
-        if build.outline != last.outline:
-            # After a warning, such as for a label used twice, the order of reading may matter.
-            if build.warnings or last.warnings:
-                build = _from_nothing(work, files, sphinx)
-            else:
-                build = _write_every_page(work, sphinx)
+    build = _only(edited, last, work, sphinx) if last and edited is not None else None
+    build = build or _from_nothing(work, files, sphinx)
     record = {"version": version, "site": list(files_in(work / SITE)), "build": asdict(build)}
     write_whole(work / RECORD, json.dumps(record))
     return build
@@ -77,18 +62,21 @@ def _restage(stage: Path, files: Mapping[str, bytes], last: Build) -> list[str] 
     return sorted(p for p, file in last.sources.items() if file in changed or f"{p}." in warned)
 
 
+def _only(edited: list[str], last: Build, work: Path, sphinx: SphinxProcess) -> Build | None:
+    """Return None if the edit turns out to concern other pages, as a new heading does."""
+    log.info("site: building again %s", ", ".join(edited) or "no page")
+    # A page names a style sheet by its checksum, but only if the sheet is already there.
+    shutil.rmtree(work / SITE / "_static")
+    sphinx.start_from(last)
+    build = sphinx.build(work, edited)
+    return build if build.outline == last.outline else None
+
+
 def _from_nothing(work: Path, files: Mapping[str, bytes], sphinx: SphinxProcess) -> Build:
+    log.info("site: building every page")
     sphinx.start_from(None)
     for folder in (work / "stage", work / "_build"):
         if folder.exists():
             shutil.rmtree(folder)
     mirror(work / "stage", files)
-    return _write_every_page(work, sphinx)
-
-
-def _write_every_page(work: Path, sphinx: SphinxProcess) -> Build:
-    log.info("site: writing every page")
-    sphinx.start_from(None)
-    if (work / SITE).exists():
-        shutil.rmtree(work / SITE)
     return sphinx.build(work)

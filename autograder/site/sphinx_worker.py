@@ -82,14 +82,15 @@ def _remember_citations() -> None:
 
 
 def _build(app: Sphinx, edited: list[str] | None) -> None:
-    """Read and write the pages `edited`. With None, write every page."""
+    """Read and write the pages `edited` and the first page. With None, build every page."""
     if edited is None:
-        app.build(force_all=True)
+        app.build()
         return
-    for name in edited:
+    names = {*edited, app.config.root_doc, *app.env.get_outdated_files(config_changed=False)[1]}
+    # A page is read for each time that it is written, or a bibliography would list its works twice.
+    for name in names:
         Path(app.doctreedir, f"{name}.doctree").unlink()
-    outdated = app.env.get_outdated_files(config_changed=False)[1] | {app.config.root_doc}
-    app.build(filenames=[str(app.env.doc2path(name)) for name in outdated])
+    app.build(filenames=[str(app.env.doc2path(name)) for name in names])
 
 
 @contextlib.contextmanager
@@ -102,7 +103,6 @@ def _forgotten_afterwards(app: Sphinx) -> Iterator[None]:
     html._js_files[:], html._css_files[:] = html._orig_js_files, html._orig_css_files
     app.env._pickled_doctree_cache.clear()
     vars(app.env).pop("master_doctree", None)
-    gc.collect()
 
 
 def _outline(env: BuildEnvironment) -> str:

@@ -39,12 +39,12 @@ SVG('<svg xmlns="http://www.w3.org/2000/svg" id="first"/>')
 ```
 """
 PAGES = {
-    "index.md": "# Welcome\n\nRead on.\n",
+    "index.md": "# Welcome\n\nRead {cite:t}`a`.\n\n```{bibliography}\n```\n",
     "01-one.md": CHAPTER,
     "slides/01-one.md": "# Class\n\n@thm-small\n\nNotes (2 min): Say it.\n",
-    "other.md": "# Other\n\nBy {prf:ref}`thm-small` in {ref}`ch-one`, $\\alpha$ is small.\n",
+    "other.md": "# Other\n\nBy {prf:ref}`thm-small` in {ref}`fig-line`, $\\alpha$ is small.\n",
     "last.md": "(linear-algebra)=\n(glossary)=\n(notation)=\n# Last\n\nThe end, $\\Omega$.\n",
-    "references.bib": "",
+    "references.bib": "@misc{a, author={Ann Other}, title={A}, year={2000}}",
 }
 
 
@@ -108,15 +108,10 @@ def book(tmp_path, monkeypatch):
 
 
 def read(*pages):
-    return {"environment", *pages}
+    return {"environment", "index", *pages}
 
 
 def test_edits_of_pages(book):
-    book.edit("01-one.md", '"first"', '"second"')
-    book.edit("01-one.md", "# One", "# Uno")
-    book.edit("01-one.md", "## Bounds", "## Bounds\n\n:::{prf:lemma}\n:label: lem-new\nSo.\n:::")
-    assert book.build() == read("01-one")
-
     published = contents_of(book.out)
     book.edit("last.md", "The end", "{ref}`nowhere`")
     for _ in range(2):
@@ -134,9 +129,25 @@ def test_edits_of_pages(book):
         assert "negligible" in (book.out / f"{page}.html").read_text("utf-8")
     assert book.differences() == []
 
-    book.list_pages("01-one", "last")
+    book.edit("01-one.md", "# One", "# Uno")
     book.build()
-    assert [name for name, text in contents_of(book.out) if text and b"other.html" in text] == []
+    assert "Uno" in (book.out / "other.html").read_text("utf-8")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"first"', '"second"'),
+        ("## Bounds", "## Bounds\n\n:::{prf:lemma}\nSo.\n:::"),
+        ("{prf:theorem}", "{prf:lemma}"),
+        ("caption: A line", "caption: A curve"),
+    ],
+)
+def test_a_picture_a_number_or_a_name_that_changes(book, old, new):
+    book.edit("01-one.md", old, new)
+    book.build()
+    assert book.differences() == []
 
 
 @pytest.mark.exhaustive
@@ -166,7 +177,7 @@ def test_pages_and_labels_that_move(book):
 
 @pytest.mark.exhaustive
 def test_an_upgrade_or_an_interruption_keeps_nothing(book, monkeypatch):
-    everything = read("index", "01-one", "other", "last", "slides")
+    everything = read("01-one", "other", "last", "slides")
     monkeypatch.setattr(program.sys, "version", "a newer Python")
     assert book.build() == everything
 
