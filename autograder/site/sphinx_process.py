@@ -17,7 +17,7 @@ from autograder.course.errors import UserError
 DONE = "\0done "  # starts the line that ends a build
 WORKER = """
 import gc, sys
-gc.set_threshold(100_000)  # Or the search for garbage takes a third of a build.
+gc.set_threshold(1_000_000)  # Or the search for garbage takes a third of a build.
 sys.modules["rfc3987_syntax"] = None  # as the `lowrank` command does, to start sooner
 from autograder.site.sphinx_worker import main
 main()

@@ -86,6 +86,7 @@ def _build(app: Sphinx, edited: list[str] | None) -> None:
     if edited is None:
         app.build()
         return
+    gc.disable()  # Somebody is waiting, so the garbage is collected after the reply.
     names = {*edited, app.config.root_doc, *app.env.get_outdated_files(config_changed=False)[1]}
     # A page is read for each time that it is written, or a bibliography would list its works twice.
     for name in names:
@@ -103,6 +104,7 @@ def _forgotten_afterwards(app: Sphinx) -> Iterator[None]:
     html._js_files[:], html._css_files[:] = html._orig_js_files, html._orig_css_files
     app.env._pickled_doctree_cache.clear()
     vars(app.env).pop("master_doctree", None)
+    gc.collect()
 
 
 def _outline(env: BuildEnvironment) -> str:
