@@ -57,9 +57,10 @@ def _restage(stage: Path, files: Mapping[str, bytes], last: Build) -> list[str] 
         return None
     for name in changed:
         write_whole(stage / name, files[name])
-    # Sphinx would not repeat the warnings of a page that it does not read.
+    # Sphinx would not repeat the warnings of a page that it does not read. A label that two pages
+    # use is found only if both are read, and its warning names both.
     warned = "\n".join(last.warnings)
-    return sorted(p for p, file in last.sources.items() if file in changed or f"{p}." in warned)
+    return sorted(page for page, file in last.sources.items() if file in changed or page in warned)
 
 
 def _only(edited: list[str], last: Build, work: Path, sphinx: SphinxProcess) -> Build | None:

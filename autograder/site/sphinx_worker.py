@@ -112,11 +112,7 @@ def _outline(env: BuildEnvironment) -> str:
     tables = [
         {name: title.pformat() + env.tocs[name].pformat() for name, title in env.titles.items()},
         {name: sorted(map(str, files)) for name, files in env.dependencies.items() if files},
-        {
-            name: facts.get("tocdepth")
-            for name, facts in env.metadata.items()
-            if "tocdepth" in facts
-        },
+        {name: env.metadata[name].get("tocdepth") for name in env.found_docs},
         env.toc_secnumbers,
         env.toc_fignumbers,
         env.domaindata["math"]["objects"],

@@ -11,7 +11,7 @@ from autograder.course.errors import UserError
 from autograder.site import build, program, rebuild, stage
 from autograder.site.course.contents import choose_contents
 from autograder.site.sphinx_process import SphinxProcess
-from tests.courses import new_course
+from tests.courses import PCA, new_course
 from tests.site.own_course import add_lab, png
 
 pytestmark = pytest.mark.slow
@@ -165,6 +165,13 @@ def test_pages_and_labels_that_move(book):
     book.edit("other.md", "(twice)=\n", "")
     book.build()
     assert book.differences() == []
+    equation = "\n\n$$x$$ (eq-twice)\n"
+    book.edit("final.md", "$.\n", f"$.{equation}")
+    book.edit("other.md", "small.\n", f"small.{equation}")
+    for _ in range(2):
+        with pytest.raises(UserError, match="duplicate label of equation"):
+            book.build()
+    book.edit("other.md", equation, "\n")
     book.edit("01-one.md", "thm-small", "thm-renamed")
     with pytest.raises(UserError, match=r"(?s)other.*thm-small.*slides/01-one.*@thm-small"):
         book.build()
@@ -199,7 +206,8 @@ def test_an_upgrade_or_an_interruption_keeps_nothing(book, monkeypatch):
 def test_a_course_that_comes_withholds_an_assignment_and_goes(book, caplog):
     whole = contents_of(book.out)
     (book.root / "book/teaching.md").write_text("# Teaching\n")
-    book.course = course = new_course(book.folder / "course", names=[])
+    book.course = course = new_course(book.folder / "course", names=[PCA])
+    shutil.rmtree(course.source(PCA))
     add_lab(course, "lab")
     course.pages.mkdir(exist_ok=True)
     (course.pages / "map.png").write_bytes(png())
