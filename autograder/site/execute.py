@@ -132,4 +132,6 @@ def _environment(folder: Path) -> dict[str, str]:
         "IPYTHONDIR": str(folder / ".ipython"),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }
+    if path := os.environ.get("PYTHONPATH"):  # It comes before the page's folder, and its kit.
+        own["PYTHONPATH"] = f"{folder}{os.pathsep}{path}"
     return os.environ | threads | own
