@@ -20,8 +20,9 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.templates_path = [str(Path(__file__).with_name("templates"))]
     # Let a plain `jupyter-book build .` work too, by pointing it at a staged copy.
     if (app.srcdir / "book").is_dir():
-        work = Path(app.doctreedir).parent  # On Sphinx's own paths, `replace` is that of str.
-        stage.stage_book(Path(app.srcdir), work)
+        work = app.doctreedir.parent
+        # On Sphinx's own paths, `replace` is that of str.
+        stage.stage_book(Path(app.srcdir), Path(work))
         app.srcdir = app.confdir = work / "stage"
         config.html_static_path = ["_static"]
         for sheet in sorted(app.srcdir.glob("_static/*.css")):
