@@ -12,7 +12,6 @@ from sphinx.environment import BuildEnvironment
 
 from autograder.site import downloads, layout, stage
 from autograder.site.finish.formulas import STYLE_SHEET
-from autograder.site.finish.steps import finish_pages
 from autograder.site.questions import QuestionDirective
 from autograder.site.workbook.extension import add_workbook
 
@@ -25,7 +24,8 @@ def _configure(app: Sphinx, config: Config) -> None:
     # Let a plain `jupyter-book build .` work too, by pointing it at a staged copy.
     if (app.srcdir / "book").is_dir():
         work = app.doctreedir.parent
-        stage.stage_book(app.srcdir, work)
+        # On Sphinx's own paths, `replace` is that of str.
+        stage.stage_book(Path(app.srcdir), Path(work))
         app.srcdir = app.confdir = work / "stage"
         config.html_static_path = ["_static"]
         for sheet in sorted(app.srcdir.glob("_static/*.css")):
@@ -83,6 +83,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", add_workbook)
     app.connect("html-page-context", _drop_scripts, priority=900)
     app.connect("html-page-context", _fix_page, priority=900)
-    app.connect("build-finished", downloads.write_downloads)
-    app.connect("build-finished", finish_pages)
+    app.connect("html-page-context", downloads.write_download)
+    app.setup_extension("autograder.site.finish.steps")
     return {"parallel_read_safe": True}
