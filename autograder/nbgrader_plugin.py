@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbconvert import Exporter
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets.config import Configurable
 
 from autograder.commands.workers import (
     Options,
@@ -50,7 +50,7 @@ class ConfinedAutograde(NbGraderPreprocessor):
 
 
 @functools.lru_cache(maxsize=1)
-def _prepare(exporter: Exporter, name: str) -> tuple[Grader, Sandbox]:
+def _prepare(exporter: Configurable, name: str) -> tuple[Grader, Sandbox]:
     """nbgrader makes a preprocessor for each notebook, but one exporter for a whole run."""
     course = Course.open(Path(CourseDirectory(config=exporter.config).root))
     assignment = load_assignment(course, name)
