@@ -4,6 +4,7 @@ import argparse
 import json
 import multiprocessing
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -32,7 +33,9 @@ def own_seconds(handout: Path, notebooks: list[Path]) -> float:
 
 def _warm_up(handout: Path, notebook: Path, warm: Barrier) -> None:
     os.chdir(handout)
+    main = sys.modules["__main__"]
     Shell.create().run("%matplotlib inline", MB)
+    sys.modules["__main__"] = main  # IPython has replaced it, and the pool finds its work there.
     _run_cells(notebook)
     warm.wait()
 
