@@ -65,7 +65,7 @@ def rows(names: list[str], size: int) -> Iterator[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assignments", nargs="*", help="by default all")
-    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--students", type=int, default=60)
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the grader
     header = ["assignment", "own cells", "`grade --run-all`", "ratio"]
