@@ -36,7 +36,7 @@ def inputs(rng: Generator) -> Iterator[Input]:
 
     def case(label: str, A: Matrix, W: Matrix, criterion: str) -> Input:
         mean = offset(rng, len(W))
-        x = mean + W @ rng.normal(0, 4, W.shape[1]) + rng.normal(0, 2, len(W))
+        x = mean + W @ rng.normal(0, 4, len(W.T)) + rng.normal(0, 2, len(W))
         return Input(label, A, A @ x, mean, W, criterion=criterion)
 
     d = size(rng, 9, 12)

@@ -23,7 +23,7 @@ TOLERANCE = 1e-4
 def inputs(rng: Generator) -> Iterator[Input]:
     def case(label: str, W: Matrix, criterion: str = USUAL) -> Input:
         mean = offset(rng, len(W))
-        x = mean + W @ rng.normal(0, 4, W.shape[1]) + rng.normal(size=len(W))
+        x = mean + W @ rng.normal(0, 4, len(W.T)) + rng.normal(size=len(W))
         return Input(label, x, mean, W, criterion=criterion)
 
     def skewed(d: int, k: int) -> Matrix:

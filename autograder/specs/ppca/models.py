@@ -13,4 +13,4 @@ def model(rng: Generator, d: int, k: int) -> tuple[Vector, Matrix, float]:
 
 
 def example(rng: Generator, b: Vector, W: Matrix, tau2: float) -> Vector:
-    return b + W @ rng.normal(size=W.shape[1]) + tau2**0.5 * rng.normal(size=len(b))
+    return b + W @ rng.normal(size=len(W.T)) + tau2**0.5 * rng.normal(size=len(b))
