@@ -144,7 +144,8 @@ def _unused_rng(before: Any, after: Any) -> bool:
 def _changed(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
         # The bytes are much quicker to compare, and they nearly always settle it.
-        is_same = before.shape == after.shape and before.tobytes() == after.tobytes()
+        has_same_form = (before.shape, before.dtype) == (after.shape, after.dtype)
+        is_same = has_same_form and before.tobytes() == after.tobytes()
         return not (is_same or np.array_equal(before, after, equal_nan=True))
     return isinstance(before, list) and plain(before) != plain(after)
 
