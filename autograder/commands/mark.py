@@ -15,7 +15,7 @@ from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.gradebook.ledger import Ledger, open_ledger
-from autograder.course.submission import read_timing
+from autograder.course.submission import read_timings
 from autograder.marking.desk import Taken
 from autograder.marking.offline import marker_names, read_marks, split
 from autograder.marking.room import MarkingRoom
@@ -67,9 +67,7 @@ def run(
 
 def open_room(course: Course, names: list[str]) -> MarkingRoom:
     def counted(assignment: Assignment, ledger: Ledger) -> Collection[str]:
-        name = assignment.name
-        receipts = {work: read_timing(course, name, work) for work in course.students(name)}
-        return counted_submissions(assignment, receipts, ledger)
+        return counted_submissions(assignment, read_timings(course, assignment.name), ledger)
 
     return MarkingRoom(course, names, counted)
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from autograder.commands.terminal import counted
 from autograder.course.assignment import Assignment
 from autograder.course.people import ClassList, Person, read_class
 from autograder.course.result import Result, State
+from autograder.course.wording import counted
 from autograder.intake.collect import Collected
 from autograder.intake.download.records import Fate
 from autograder.intake.people.merge import Merged

@@ -12,10 +12,6 @@ import click
 CRASH_LOG = "crashes.log"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
-
-
 def tell(*lines: str) -> None:
     for line in lines:
         click.echo(printable(line))

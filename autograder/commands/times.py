@@ -5,13 +5,14 @@ from pathlib import Path
 
 from autograder.commands.refresh import refresh_results
 from autograder.commands.summaries import roster_summary
-from autograder.commands.terminal import counted, tell
+from autograder.commands.terminal import tell
 from autograder.course.assignment import load_assignment
 from autograder.course.errors import UserError
 from autograder.course.folder import Course
 from autograder.course.people import read_class
 from autograder.course.settings import Settings, read_settings
 from autograder.course.submission import read_receipt, read_timing, write_receipt
+from autograder.course.wording import counted
 from autograder.intake.people.directory import Directory
 from autograder.intake.people.learn import learn_from_roster
 from autograder.intake.people.listing import Entry, Listing, read_listing
@@ -75,9 +76,11 @@ def _keep(course: Course, settings: Settings, name: str, work: str, time: dateti
     receipt = read_receipt(course, name, work)
     if settings.on_the_clock(time) <= receipt.replaced_time:
         return False
-    earlier = settings.aware(datetime.fromisoformat(receipt.given_time or time.isoformat()))
-    if len(receipt.attempts) > 1 and earlier < settings.aware(time):
-        receipt.retire_given_time(settings)
+    if receipt.given_time and len(receipt.attempts) > 1:
+        # A later time for work with several attempts shows that the first was an earlier one's.
+        given = datetime.fromisoformat(receipt.given_time)
+        if settings.aware(given) < settings.aware(time):
+            receipt.retire_given_time(settings)
     receipt.given_time = time.isoformat()
     write_receipt(course, name, receipt)
     return True

@@ -167,6 +167,10 @@ def read_submission(course: Course, assignment: str, student: str) -> Submission
     return submission
 
 
+def read_timings(course: Course, assignment: str) -> dict[str, Submission]:
+    return {name: read_timing(course, assignment, name) for name in course.students(assignment)}
+
+
 def read_timing(course: Course, assignment: str, student: str) -> Submission:
     """Return who handed in and when, without reading the work."""
     receipt = read_receipt(course, assignment, student)

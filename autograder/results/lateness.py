@@ -13,6 +13,7 @@ from autograder.course.errors import UserError
 from autograder.course.people import ClassList
 from autograder.course.settings import Deadline, LatePolicy, Settings
 from autograder.course.submission import Doubt, Student, Submission
+from autograder.course.wording import counted
 from autograder.intake.lms import SYSTEMS
 from autograder.intake.people.directory import Directory
 from autograder.results.owners import Work
@@ -91,14 +92,10 @@ def held(hold: Hold, doubt: str = "") -> Lateness:
     return Lateness(None, hold.reason, doubt, hold=hold, slip_days=None)
 
 
-def count_days(days: int, kind: str = "") -> str:
-    return f"{days} {kind}day{'s' * (days != 1)}"
-
-
 def late_by(policy: LatePolicy, days: int) -> Lateness:
     too_late = policy.zero_after_days is not None and days > policy.zero_after_days
     share = 1.0 if too_late else min(1.0, days * policy.percent_per_day / 100)
-    return Lateness(share, f"{count_days(days)} late", days=days)
+    return Lateness(share, f"{counted(days, 'day')} late", days=days)
 
 
 class Deadlines:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from autograder.course.assignment import Assignment
-from autograder.course.submission import read_timing
+from autograder.course.submission import read_timings
+from autograder.course.wording import counted
 from autograder.intake.people.directory import Directory
-from autograder.results.lateness import Deadlines, Hold, Lateness, count_days, late_by
+from autograder.results.lateness import Deadlines, Hold, Lateness, late_by
 from autograder.results.owners import Work, find_owners
 
 
@@ -45,7 +46,7 @@ class SlipDays:
             if self._policy.has_penalty:
                 return replace(late, share=None, told=told, hold=Hold.SLIP_DAYS, slip_days=None)
             return replace(late, told=told, slip_days=None)
-        told = f"{late.told}, {count_days(used, 'slip ')} used, {balance.most - used} left"
+        told = f"{late.told}, {counted(used, 'slip day')} used, {balance.most - used} left"
         share = late_by(self._policy, late.days - used).share
         return replace(late, share=share, told=told, slip_days=used)
 
@@ -64,7 +65,7 @@ class SlipDays:
     def _lateness_in(self, name: str) -> dict[str, Lateness] | None:
         """Return None for an assignment that has not been collected."""
         course, settings = self._assignment.course, self._assignment.settings
-        submissions = {work: read_timing(course, name, work) for work in course.students(name)}
+        submissions = read_timings(course, name)
         if not submissions:
             return None
         works = find_owners(course, settings, self._directory, name, submissions)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from autograder.course.assignment import Assignment
 from autograder.course.people import ClassList, Person
 from autograder.course.spreadsheet import csv_bytes
-from autograder.results.lateness import count_days
+from autograder.course.wording import counted
 from autograder.results.standing import Standing, Standings
 
 ABSENT = "not submitted"
@@ -72,7 +72,7 @@ def term_csv(term: Mapping[str, Standings], class_list: ClassList, slip_days: in
         total = None if None in finals else sum(filter(None, finals))
         used = {name: standing.lateness.slip_days for name, standing in work[person].items()}
         left = None if None in used.values() else slip_days - sum(filter(None, used.values()))
-        notes = [f"{name}: {count_days(days, 'slip ')}" for name, days in used.items() if days]
+        notes = [f"{name}: {counted(days, 'slip day')}" for name, days in used.items() if days]
         notes += [] if person.listed or not class_list.people else ["not in the roster"]
         row = [person.id, person.name, *cells, number(total), number(out_of), person.contact]
         rows.append([*row, *[number(left)] * bool(slip_days), " | ".join(notes)])
