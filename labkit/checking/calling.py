@@ -23,6 +23,7 @@ MAX_NESTING = 8
 # One of {"results": [one a call]}, {"changed": position of the argument}, {"used": package},
 # {"error": type, "message": …, "line": …, "code": …, "function": …} or {"undefined": True}.
 # An error comes with "stub", the name of a function, if that function is not written yet.
+# Repeated calls that return arrays of one form give one array, with a row for each call.
 # Results come with "rng_unused" if a generator was given and nothing was drawn from it.
 Reply = dict[str, Any]
 
@@ -60,9 +61,9 @@ def call(
         return {"undefined": True}
     barred = off_limits(allows)
     # Watching slows loops down, so it waits until there is something to watch for.
-    if barred.isdisjoint(sys.modules):
+    if sys.modules.keys().isdisjoint(barred):
         reply = call_unwatched(function, arguments, repeat, prints, allows)
-        if barred.isdisjoint(sys.modules):
+        if sys.modules.keys().isdisjoint(barred):
             return reply
     with packages_entered() as entered:
         reply = call_unwatched(function, arguments, repeat, prints, allows)
@@ -80,10 +81,12 @@ def call_unwatched(
     """Call `function` on copies of the arguments, without warnings. It prints only to `prints`."""
     limit, arguments = limited(arguments), without_limit(arguments)
     given, results = [fresh(argument) for argument in arguments], []
+    restarting = [position for position, one in enumerate(arguments) if is_restarting(one)]
     try:
         with _diverted(prints or _Discard()), limit:
             for _ in range(repeat):
-                given = list(map(_restarted, arguments, given))
+                for position in restarting:
+                    given[position] = fresh(arguments[position])
                 results.append(plain(function(*given)))
     except (Exception, SystemExit) as error:
         if isinstance(error, ImportError) and (error.name or "").split(".")[0] in off_limits(
@@ -94,8 +97,8 @@ def call_unwatched(
     for position, (before, after) in enumerate(zip(arguments, given, strict=True)):
         if _changed(before, after):
             return {"changed": position}
-    unused = any(map(_unused_rng, arguments, given))
-    return {"results": results, "rng_unused": True} if unused else {"results": results}
+    reply = {"results": _stacked(results)}
+    return reply | {"rng_unused": True} if any(map(_unused_rng, arguments, given)) else reply
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -129,8 +132,12 @@ def fresh(argument: Any) -> Any:
     return copy.deepcopy(argument)
 
 
-def _restarted(recorded: Any, current: Any) -> Any:
-    return fresh(recorded) if is_restarting(recorded) else current
+def _stacked(results: list[Any]) -> list[Any] | np.ndarray:
+    """One array is much quicker to send and to read than hundreds of small ones."""
+    if len(results) == 1 or not all(isinstance(one, np.ndarray) and one.ndim for one in results):
+        return results
+    forms = {(result.shape, result.dtype) for result in results}
+    return np.array(results) if len(forms) == 1 else results
 
 
 def _unused_rng(before: Any, after: Any) -> bool:

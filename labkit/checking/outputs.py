@@ -1,12 +1,13 @@
 """Read what an answer returned as named arrays of the right shape, or say why it cannot be."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 # A name, such as "n", is a size that the answer chooses. It is the same in all of its outputs.
 Shape = Sequence[int | str]
+Results = list[Any] | np.ndarray  # an entry for each call
 LARGEST_CHOSEN_SIZE = 200
 IMAGINARY_NOISE = 1e-7
 
@@ -26,20 +27,25 @@ class Malformed(Wrong):
     """An output cannot be read: its kind or shape is wrong, or it is not finite."""
 
 
-def split(results: list[Any], names: Sequence[str]) -> dict[str, Any]:
+def is_sequence(value: Any) -> TypeGuard[Results]:
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def split(results: Results, names: Sequence[str]) -> dict[str, Any]:
     """Name the parts of a result. Repeated calls give a list for each part, an entry a call."""
+    if isinstance(results, np.ndarray) and len(results) > 1 and len(names) == 1:
+        return {names[0]: results}
     rows = [_parts(result, names) for result in results]
     columns = rows[0] if len(rows) == 1 else map(list, zip(*rows, strict=True))
     return dict(zip(names, columns, strict=True))
 
 
-def _parts(result: Any, names: Sequence[str]) -> Sequence[Any]:
+def _parts(result: Any, names: Sequence[str]) -> Results:
     if result is None:
         raise Malformed("It returns None. Is a `return` missing?")
     if len(names) == 1:
         return [result]
-    is_sequence = isinstance(result, list) or (isinstance(result, np.ndarray) and result.ndim > 0)
-    if not is_sequence or len(result) != len(names):
+    if not is_sequence(result) or len(result) != len(names):
         raise Malformed(f"It should return {len(names)} values: ({', '.join(names)}).")
     return result
 
@@ -73,7 +79,7 @@ def _holds_text(value: Any) -> bool:
 class Outputs:
     """The parts of one result. Reading a part checks its kind and shape, and that it is finite."""
 
-    def __init__(self, results: list[Any], like: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(self, results: Results, like: Mapping[str, Mapping[str, Any]]) -> None:
         self._values = split(results, list(like))
         self._like = like
         self._leading = int(len(results) > 1)

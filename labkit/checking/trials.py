@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from labkit.checking.calling import Reply
-from labkit.checking.outputs import Outputs, Wrong
+from labkit.checking.outputs import Outputs, Results, Wrong, is_sequence
 from labkit.checking.recording import Case, Expectation
 
 
@@ -54,11 +54,11 @@ def failures(expectation: Expectation, repeat: int, reply: Reply) -> dict[str, W
     return complaints
 
 
-def _results(reply: Reply, repeat: int) -> list[Any]:
+def _results(reply: Reply, repeat: int) -> Results:
     if "error" in reply:
         raise Wrong(_exception(reply))
     results = reply.get("results")
-    if not isinstance(results, list) or len(results) != repeat:
+    if not is_sequence(results) or len(results) != repeat:
         raise Wrong("Its result could not be read.")
     return results
 

@@ -1,6 +1,7 @@
 """What every check notices, whichever exercise it is for."""
 
 import functools
+import itertools
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +37,27 @@ def test_a_spawned_generator_is_a_use_of_rng():
 )
 def test_any_container_will_do(container):
     assert verdict("pca_transform", lambda X, mean, W: container((X - mean) @ W)).credit == 1
+
+
+@pytest.mark.parametrize("change", [np.ndarray.tolist, lambda W: W + 0j])
+def test_repeated_calls_may_differ_in_their_container(change):
+    def answer(d, k, rng):
+        W = solutions.random_subspace(d, k, rng)
+        return change(W) if W[0, 0] > 0 else W
+
+    assert verdict("random_subspace", answer).credit == 1
+
+
+def test_one_call_of_another_shape_among_many_is_wrong():
+    calls = itertools.count()
+
+    def answer(d, k, rng):
+        W = solutions.random_subspace(d, k, rng)
+        return W[1:] if next(calls) == 1 else W
+
+    found = verdict("random_subspace", answer)
+    assert found.credit < 1
+    assert "rectangular array" in found.problem
 
 
 def test_an_exception_points_at_the_student_s_own_line():
