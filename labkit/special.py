@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 __all__ = ["digamma", "gammaln"]
 
 _SHIFT = 10  # from here on, the series below is right to about 15 digits
-_SERIES = [1 / 12, -691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12, 0]
+_STEPS = np.arange(_SHIFT, dtype=float)
+_SERIES = [1 / 12, -691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12]
 
 
 def digamma(x: ArrayLike) -> np.ndarray:
@@ -16,8 +17,12 @@ def digamma(x: ArrayLike) -> np.ndarray:
     small = np.where(np.asarray(x) > 0, x, np.nan)
     large = small + _SHIFT
     # ψ(x + 1) = ψ(x) + 1/x leads from x to where the asymptotic series is accurate.
-    steps = np.sum(1 / np.add.outer(small, np.arange(_SHIFT)), axis=-1)
-    return np.log(large) - 0.5 / large - np.polyval(_SERIES, large**-2) - steps
+    steps = (1 / np.add.outer(small, _STEPS)).sum(axis=-1)
+    series, inverse = 0.0, 1 / large
+    square = inverse * inverse
+    for coefficient in _SERIES:  # On short arrays, `np.polyval` takes twice as long.
+        series = (series + coefficient) * square
+    return np.log(large) - 0.5 * inverse - series - steps
 
 
 def gammaln(x: ArrayLike) -> np.ndarray:
