@@ -9,6 +9,8 @@ from labkit.notebooks.statements import Statement
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _SCOPES = (*_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_COUNTED = (ast.stmt, ast.expr)
+_NAMING_OTHERS = (ast.keyword, ast.alias)  # Their names were not chosen by the student.
 _IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_comment", "kind", "simple"}
 _NAME_FIELDS = {"id", "name", "arg", "asname", "names"}
 
@@ -40,13 +42,13 @@ class CanonicalCode:
                 # The keywords are the names of a helper's parameters.
                 unnamed = [ast.keyword(None, keyword.value) for keyword in node.keywords]
                 node = ast.Call(node.func, node.args, unnamed)
-        self.size += isinstance(node, ast.stmt | ast.expr)
+        self.size += isinstance(node, _COUNTED)
         self.tokens.append(type(node).__name__)
         inner = scope.new_child(dict.fromkeys(_bound(node))) if isinstance(node, _SCOPES) else scope
         for field, content in ast.iter_fields(node):
             if field in _IGNORED_FIELDS:
                 continue
-            is_name = field in _NAME_FIELDS and not isinstance(node, ast.keyword | ast.alias)
+            is_name = field in _NAME_FIELDS and not isinstance(node, _NAMING_OTHERS)
             for part in content if isinstance(content, list) else [content]:
                 if isinstance(part, ast.AST):
                     self._visit(part, inner)
@@ -72,11 +74,15 @@ class CanonicalCode:
 
 def _bound(scope: ast.AST) -> Iterator[str]:
     """Yield the names that are local to a function or a comprehension."""
-    for node in ast.iter_child_nodes(scope):
-        match node:
+    pending = list(ast.iter_child_nodes(scope))
+    while pending:
+        match node := pending.pop():
+            case ast.Name():
+                if isinstance(node.ctx, ast.Store):
+                    yield node.id
+                continue
             case (
-                ast.Name(id=name, ctx=ast.Store())
-                | ast.arg(arg=name)
+                ast.arg(arg=name)
                 | ast.alias(asname=str(name))
                 | ast.FunctionDef(name=name)
                 | ast.ClassDef(name=name)
@@ -84,4 +90,4 @@ def _bound(scope: ast.AST) -> Iterator[str]:
             ):
                 yield name
         if not isinstance(node, _SCOPES):
-            yield from _bound(node)
+            pending += ast.iter_child_nodes(node)
