@@ -11,8 +11,11 @@ all: book demo
 	@echo "  or, with no search:  _build/html/index.html"
 	@echo "See a graded class:    _build/demo/results/03-pca/report.html"
 
-.venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+# Made only once: a second run with another Python would leave a mix of the two.
+$(BIN)/pip:
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
