@@ -22,8 +22,10 @@ OWN_PAGES = (
 
 
 def launch(playwright):
+    # The shell is the same engine without the browser's own windows, so it needs less time.
+    program = shutil.which("chromium-headless-shell") or CHROMIUM
     return playwright.chromium.launch(
-        executable_path=CHROMIUM, args=[f"--disable-features={OWN_PAGES}"]
+        executable_path=program, args=[f"--disable-features={OWN_PAGES}"]
     )
 
 
