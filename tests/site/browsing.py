@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
 # The sum of every layout shift, from the request until the reader has scrolled up and then down.
@@ -18,6 +19,11 @@ LAYOUT_SHIFT = """async () => {
   }
   return [...shifts, ...observer.takeRecords()].reduce((total, { value }) => total + value, 0);
 }"""
+
+
+def sampled(names, sample):
+    """Parameters for a slow test: `make test` runs the sample, and `make exhaustive` all names."""
+    return [n if n in sample else pytest.param(n, marks=pytest.mark.exhaustive) for n in names]
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from autograder.exercises.markdown import assignment_names
 from autograder.site import stage
-from tests.site.browsing import PHONE, visit
+from tests.site.browsing import PHONE, sampled, visit
 
 PAGES = stage.page_names(stage.read_toc(stage.source_root()))
 PAGES += [f"assignments/{name}" for name in assignment_names()]
@@ -67,9 +67,7 @@ def test_a_page_on_a_phone(browser, site_url, name):
         assert not page.evaluate(TOO_WIDE)
 
 
-@pytest.mark.parametrize(
-    "name", [n if n in SCANNED else pytest.param(n, marks=pytest.mark.exhaustive) for n in PAGES]
-)
+@pytest.mark.parametrize("name", sampled(PAGES, SCANNED))
 def test_a_page_is_accessible(browser, site_url, name):
     with visit(browser, site_url, name, **PHONE) as page:
         page.evaluate("document.querySelectorAll('.sd-dropdown').forEach((d) => (d.open = true))")

@@ -13,6 +13,7 @@ from autograder.commands.synthetic_class import saved
 from autograder.exercises.markdown import assignment_names
 from tests.courses import PCA, grade, hand_in, new_course, scores, solved, whole_sheet
 from tests.exercises import harness
+from tests.site.browsing import sampled
 from tests.site.test_no_answers import built_in_secrets, leaks
 from tests.site.test_pages import accessibility_faults
 from tests.site.workbook import open_workbook
@@ -36,7 +37,7 @@ def known_mistakes(sheet):
                 break
 
 
-@pytest.mark.parametrize("name", assignment_names())
+@pytest.mark.parametrize("name", sampled(assignment_names(), assignment_names()[::3]))
 def test_the_references_pass_and_draw_and_mistakes_get_their_hints(browser, site_url, name):
     sheet = whole_sheet(name)
     with open_workbook(browser, site_url, name) as workbook:
