@@ -24,7 +24,8 @@ class Rule:
         raise NotImplementedError
 
     def to_plain(self) -> list[Any]:
-        return [type(self).__name__, vars(self)]
+        # A copy: when Python 3.13.0 collects a rule, it empties the lists in its `vars` too.
+        return [type(self).__name__, dict(vars(self))]
 
     @staticmethod
     def from_plain(kind: str, fields: dict[str, Any]) -> "Rule":
